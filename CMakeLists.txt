@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.25)
+project(boolfit VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Exact identification of Boolean networks from perturbation time series")
+
+option(BOOLFIT_TESTS "Build the tests" OFF)
+option(BOOLFIT_BENCHMARKS "Build the microbenchmarks" OFF)
+set(BOOLFIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+if(BOOLFIT_SANITIZE)
+  add_compile_options(-fsanitize=${BOOLFIT_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${BOOLFIT_SANITIZE})
+endif()
+
+find_package(Boost REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(boolfit INTERFACE)
+add_library(boolfit::boolfit ALIAS boolfit)
+
+# Each folder of src/ is a static library of its own; the arguments are what it links to.
+function(boolfit_component name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(boolfit_${name} STATIC ${sources})
+  target_compile_features(boolfit_${name} PUBLIC cxx_std_20)
+  target_include_directories(boolfit_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                             PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(boolfit_${name} PUBLIC Boost::headers ${ARGN} PRIVATE fmt::fmt)
+  target_link_libraries(boolfit INTERFACE boolfit_${name})
+endfunction()
+
+file(GLOB components CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+foreach(component IN LISTS components)
+  cmake_path(GET component PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+if(BOOLFIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(BOOLFIT_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

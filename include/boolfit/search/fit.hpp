@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+
+#include "boolfit/model/family.hpp"
+#include "boolfit/model/problem.hpp"
+
+namespace boolfit {
+
+enum class Semantics { general, asynchronous, synchronous, permissive };
+
+/// How a network's weight is found.
+struct FitOptions {
+  Semantics semantics = Semantics::general;
+  int factor = 100;
+  /// One reachability search gives up, undecided, past either of these.
+  std::uint64_t max_states = 20'000'000;
+  std::uint64_t max_memory = std::uint64_t{1} << 30;  ///< Bytes.
+  unsigned threads = 0;                               ///< 0: all cores.
+  std::uint64_t seed = 0;
+  /// Once this is true the work stops soon, and returns what it has. A signal handler may set it.
+  const std::atomic<bool>* cancel = nullptr;
+};
+
+/// The nodes that change at once in one update.
+using Update = std::vector<Node>;
+
+/// The evidence that a network reaches a weight.
+struct Witness {
+  Trace trace;
+  /// By experiment and step, the updates that lead from one time point to the next. Under `permissive` they
+  /// are the nodes in the order in which they open, one an update.
+  std::vector<std::vector<std::vector<Update>>> updates;
+};
+
+/// A step from `point` to the next that a network cannot make at its permissive weight.
+struct Obstacle {
+  std::size_t experiment = 0, point = 0;
+};
+
+struct Fit {
+  /// Empty only if the work was cancelled, or the network breaks a steady-state constraint.
+  std::optional<Weight> permissive_weight;
+  /// Under the semantics asked for. Empty if undecided.
+  std::optional<Weight> weight;
+  /// A proved lower bound on `weight`: an undecided weight can still belong to a known false positive.
+  Weight bound = 0;
+  std::optional<Obstacle> obstacle;  ///< For a false positive.
+  double rmse = 0;                   ///< Of the best trace found, if `weight` is known.
+
+  bool true_positive() const { return weight && weight == permissive_weight; }
+  bool false_positive() const { return permissive_weight && bound > *permissive_weight; }
+};
+
+/// Receives a network's position and its best trace. Calls come in any order, but one at a time.
+using WitnessSink = std::function<void(std::size_t, const Witness&)>;
+
+/// Finds the weight of each network, admissible or not, in parallel.
+std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options,
+                     const WitnessSink& sink = {});
+
+/// A measurement that best fits contradict.
+struct Suspect {
+  std::size_t experiment = 0, point = 0;
+  Measurement measurement;
+  bool always = false;  ///< Every best fit contradicts it, not only some.
+};
+
+struct Suspects {
+  std::vector<Suspect> measurements;  ///< By experiment, point and node.
+  bool proved = true;                 ///< False if a check was undecided or the work was cancelled.
+};
+
+/// The measurements contradicted by the traces of at most `weight` that any of `networks` has.
+Suspects find_suspects(const Problem& problem, const Family& networks, Weight weight,
+                       const FitOptions& options);
+
+}  // namespace boolfit

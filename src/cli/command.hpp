@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace boolfit::cli {
+
+enum ExitStatus { success = 0, failure = 1, usage_error = 2, stopped = 3 };
+
+class Option {
+ public:
+  explicit Option(CLI::Option* option) : option_(option) {}
+  Option required() const;
+  Option choices(const std::vector<std::string>& names) const;
+  Option range(double least, double most) const;
+  Option excludes(Option other) const;
+  Option needs(Option other) const;
+
+ private:
+  CLI::Option* option_;
+};
+
+/// CLI11 behind a small header, since it takes many seconds to compile.
+class Parser {
+ public:
+  explicit Parser(CLI::App& app) : app_(app) {}
+  /// A name without dashes is positional. The value's present content is the default. See command.cpp for
+  /// the types.
+  template <class Value>
+  Option add(const std::string& names, Value& value, const std::string& help);
+  /// `--on,!--off` declares a pair.
+  Option flag(const std::string& names, bool& value, const std::string& help);
+
+ private:
+  CLI::App& app_;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  virtual void declare(Parser& parser) = 0;
+  /// An exception becomes one message and `failure`.
+  virtual ExitStatus run() = 0;
+};
+
+struct CommandEntry {
+  const char* name;
+  const char* summary;
+  const char* example;
+  std::unique_ptr<Command> (*make)();
+};
+
+/// Each command's file calls this once, to initialise a constant.
+bool register_command(const CommandEntry& entry);
+
+template <class Kind>
+bool register_command(const char* name, const char* summary, const char* example) {
+  return register_command(
+      {name, summary, example, []() -> std::unique_ptr<Command> { return std::make_unique<Kind>(); }});
+}
+
+/// The arguments as typed, for records and reports.
+const std::vector<std::string>& command_line();
+
+int run_command(int argc, char** argv);
+
+}  // namespace boolfit::cli
