@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "boolfit/io/source.hpp"
+
+namespace boolfit {
+
+/// A row's cells, unquoted and trimmed, without the empty ones at its end.
+using Cells = std::span<const std::string_view>;
+using HeaderTest = std::function<bool(Cells)>;
+
+/// Where a table starts. Rows above it are a title.
+struct Header {
+  std::vector<std::string> names;
+  char separator = ',';
+  std::size_t line = 0;    ///< From 1.
+  std::size_t offset = 0;  ///< Of its first byte.
+};
+
+/// The first row that passes `test` when split on commas, semicolons or tabs, whichever gives the most cells.
+std::optional<Header> find_header(const Source& source, const HeaderTest& test);
+
+/// Visits the rows below the header, all but the blank ones. Refuses a row with more cells than the header.
+void scan_rows(const Source& source, const Header& header,
+               const std::function<void(std::size_t line, Cells)>& visit);
+
+/// Reads the numbers of one table, with a decimal point or a decimal comma but not both.
+class NumberReader {
+ public:
+  NumberReader(const Source& source, const Header& header) : source_(source), header_(header) {}
+  /// Empty for a cell that is absent, empty, NA or NaN. Refuses any other text by line and column.
+  std::optional<double> operator()(std::size_t line, Cells cells, std::size_t column);
+
+ private:
+  const Source& source_;
+  const Header& header_;
+  char decimal_mark_ = 0;
+};
+
+/// A finite number with a decimal point, or else nothing.
+std::optional<double> parse_number(std::string_view text);
+
+/// Users' text as one CSV cell: quoted if need be, and behind an apostrophe if a spreadsheet would run it as
+/// a formula. Not for numbers. The readers above take that apostrophe off again.
+std::string csv_cell(std::string_view text);
+
+}  // namespace boolfit
