@@ -1,0 +1,1 @@
+boolfit_component(replay boolfit_model)
