@@ -1,0 +1,1 @@
+boolfit_component(analysis boolfit_model)

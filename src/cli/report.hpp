@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "boolfit/io/output.hpp"
+#include "cli/inputs.hpp"
+
+namespace boolfit::cli {
+
+/// Writes and commits the report of a run that has just ended. `record` is the text of its JSON record.
+void write_report(OutputFile& page, const Inputs& inputs, const Family& networks, std::string_view record);
+
+}  // namespace boolfit::cli
