@@ -6,6 +6,7 @@
 #include "boolfit/io/compression.hpp"
 #include "boolfit/io/midas.hpp"
 #include "boolfit/io/networks.hpp"
+#include "boolfit/io/pkn.hpp"
 #include "cli/command.hpp"
 
 namespace boolfit::cli {
@@ -28,6 +29,9 @@ struct Inputs {
   std::vector<std::string> paths() const;
 };
 
+/// The values of `--relation`.
+Relations parse_relations(const std::vector<std::string>& assignments);
+
 /// PKN, DATA and the options that say how to read them.
 struct ProblemOptions {
   /// Declares the two positional arguments, so call it before declaring later ones.
@@ -46,7 +50,8 @@ struct ProblemOptions {
 
 /// A networks file, and which of its rows to take.
 struct NetworksOptions {
-  /// `name` is `NETWORKS` for a positional argument or `--networks`. Adds `--range-from` and `--range-length`.
+  /// `name` is `NETWORKS` for a positional argument or `--networks`. Adds `--range-from` and
+  /// `--range-length`.
   Option declare(Parser& parser, const std::string& name, const std::string& help);
   /// Takes a networks CSV, or a model file as one network. Adds its digest and a summary line to `inputs`.
   Family load(Inputs& inputs) const;

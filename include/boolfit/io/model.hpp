@@ -20,10 +20,15 @@ enum class ModelFormat { bnet, sbml, sif, dot, json };
 
 /// The format that a file's name suggests.
 std::optional<ModelFormat> model_format(const std::string& path);
+/// The same, or failing that what its first line suggests.
+std::optional<ModelFormat> model_format(const Source& source);
 
 /// Reads .bnet, SBML-qual, our JSON, or SIF with AND gates, in which the edges into a node are alternatives.
 Model read_model(const Source& source, Notes& notes);
 Model read_bnet(const Source& source);
+
+/// The model's functions on the nodes of another PKN, matched by name. `source` is for messages.
+Network network_over(const Model& model, const Pkn& pkn, const Source& source);
 
 std::string model_text(ModelFormat format, const Network& network, const Pkn& pkn);
 /// Names that BoolNet cannot take are replaced, and recorded in comments that `read_bnet` undoes.

@@ -8,7 +8,7 @@
 
 namespace boolfit {
 
-/// A row's cells, unquoted and trimmed, without the empty ones at its end.
+/// A row's cells, unquoted and trimmed. There may be fewer than the header has.
 using Cells = std::span<const std::string_view>;
 using HeaderTest = std::function<bool(Cells)>;
 
@@ -42,6 +42,9 @@ class NumberReader {
 
 /// A finite number with a decimal point, or else nothing.
 std::optional<double> parse_number(std::string_view text);
+
+/// 0 or 1 in any spelling, such as `1.0` or `TRUE`, or else nothing. An empty cell is 0.
+std::optional<bool> parse_flag(std::string_view cell);
 
 /// Users' text as one CSV cell: quoted if need be, and behind an apostrophe if a spreadsheet would run it as
 /// a formula. Not for numbers. The readers above take that apostrophe off again.
