@@ -1,1 +1,1 @@
-boolfit_component(analysis boolfit_model)
+boolfit_component(analysis boolfit_model boolfit_io)

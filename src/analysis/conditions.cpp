@@ -1,35 +1,22 @@
 #include "boolfit/analysis/conditions.hpp"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/trim.hpp>
 #include <map>
 #include <set>
 
 #include "boolfit/model/error.hpp"
+#include "io/names.hpp"
+#include "io/text.hpp"
 
 namespace boolfit {
 namespace {
 
 template <class Item>
 std::vector<Item> sorted_set(std::vector<Item> items) {
-  std::sort(items.begin(), items.end());
-  items.erase(std::unique(items.begin(), items.end()), items.end());
+  sort_unique(items);
   return items;
-}
-
-/// An exact match, or the only one in another letter case.
-std::optional<Node> node_called(const Pkn& pkn, const std::string& name) {
-  std::optional<Node> found = pkn.find(name);
-  if (found) return found;
-  for (Node node = 0; node < pkn.size(); ++node) {
-    if (strcasecmp(pkn.name(node).c_str(), name.c_str()) != 0) continue;
-    if (found) return std::nullopt;
-    found = node;
-  }
-  return found;
 }
 
 void refuse_past_limit(std::size_t conditions) {
@@ -83,11 +70,12 @@ Experiment Treatments::condition(std::vector<Literal> applied) const {
   return experiment;
 }
 
-std::optional<Literal> Treatments::treatment(const std::string& word) const {
-  const std::optional<Node> stimulated = node_called(pkn_, word);
-  const std::optional<Node> inhibited = word.ends_with('i') || word.ends_with('I')
-                                            ? node_called(pkn_, word.substr(0, word.size() - 1))
-                                            : std::nullopt;
+std::optional<Literal> Treatments::treatment(std::string_view word) const {
+  const Source typed{"--conditions", "", ""};
+  NameIndex names(pkn_, typed);
+  const std::optional<Node> stimulated = names.find(word, 0);
+  std::optional<Node> inhibited;
+  if (word.ends_with('i') || word.ends_with('I')) inhibited = names.find(word.substr(0, word.size() - 1), 0);
   if (stimulated && inhibited) {
     const bool is_stimulus = std::binary_search(stimuli_.begin(), stimuli_.end(), *stimulated);
     if (is_stimulus == std::binary_search(inhibitors_.begin(), inhibitors_.end(), *inhibited))
@@ -102,25 +90,24 @@ std::optional<Literal> Treatments::treatment(const std::string& word) const {
 }
 
 Experiment Treatments::parse(std::string_view text) const {
-  std::string rest = boost::trim_copy(std::string(text));
-  for (const char* nothing : {"none", "untreated"})
-    if (strcasecmp(rest.c_str(), nothing) == 0 && !pkn_.find(rest)) return condition({});
+  std::string_view rest = trim(text);
+  if (is_one_of(rest, {"none", "untreated"}) && !pkn_.find(std::string(rest))) return condition({});
   std::vector<Literal> applied;
   while (!rest.empty()) {
     // Names may contain '+', so the longest one wins.
     std::size_t end = rest.size();
     std::optional<Literal> found;
-    while (!(found = treatment(boost::trim_copy(rest.substr(0, end))))) {
+    while (!(found = treatment(trim(rest.substr(0, end))))) {
       const std::size_t shorter = end ? rest.rfind('+', end - 1) : std::string::npos;
       if (shorter == std::string::npos)
         throw InputError(
             fmt::format("in the condition '{}', '{}' is neither a node nor a node's name followed by i, for "
                         "its inhibitor",
-                        text, boost::trim_copy(rest.substr(0, end))));
+                        text, trim(rest.substr(0, end))));
       end = shorter;
     }
     applied.push_back(*found);
-    rest = boost::trim_copy(rest.substr(std::min(end + 1, rest.size())));
+    rest = trim(rest.substr(std::min(end + 1, rest.size())));
   }
   return condition(std::move(applied));
 }
@@ -194,12 +181,11 @@ std::vector<double> schedule(std::vector<double> given, const Dataset& data) {
 }
 
 std::vector<Node> named_nodes(const Pkn& pkn, const std::vector<std::string>& names) {
+  const Source typed{"the command line", "", ""};
+  NameIndex index(pkn, typed);
   std::vector<Node> nodes;
-  for (const std::string& name : names) {
-    const std::optional<Node> node = node_called(pkn, boost::trim_copy(name));
-    if (!node) throw InputError(fmt::format("the network has no node called '{}'", name));
-    nodes.push_back(*node);
-  }
+  nodes.reserve(names.size());
+  for (const std::string& name : names) nodes.push_back(index.require(trim(name), 0));
   return sorted_set(std::move(nodes));
 }
 

@@ -36,7 +36,7 @@ class Treatments {
   Dataset dataset(std::vector<Experiment> conditions, std::vector<Node> readouts) const;
 
  private:
-  std::optional<Literal> treatment(const std::string& word) const;
+  std::optional<Literal> treatment(std::string_view word) const;
   bool off_unless_applied(Node node) const;
 
   const Pkn& pkn_;
