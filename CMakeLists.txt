@@ -44,6 +44,8 @@ foreach(component IN LISTS components)
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(BOOLFIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

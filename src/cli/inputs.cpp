@@ -162,14 +162,18 @@ Option NetworksOptions::declare(Parser& parser, const std::string& name, const s
 }
 
 Family NetworksOptions::load(Inputs& inputs) const {
-  const Pkn& pkn = inputs.problem.pkn;
+  Pkn& pkn = inputs.problem.pkn;
   const Source source =
       read_input(inputs, "networks", path, model_format(path) ? max_source_bytes : max_networks_bytes);
-  Family family(pkn.size());
+  Family family;
   if (model_format(source)) {
     if (range_from) source.fail(0, "a model is one network, so --range-from must be 0");
-    family.add(network_over(read_model(source, inputs.summary), pkn, source));
+    const Model model = read_model(source, inputs.summary);
+    if (!pkn.size()) pkn = model.pkn;
+    family = Family(pkn.size());
+    family.add(network_over(model, pkn, source));
   } else {
+    if (!pkn.size()) pkn = pkn_of_networks(source);
     family = read_networks(source, pkn, {range_from, range_length});
   }
   inputs.summary.push_back(fmt::format("Networks: {}{}", family.size(),

@@ -53,7 +53,8 @@ struct NetworksOptions {
   /// `name` is `NETWORKS` for a positional argument or `--networks`. Adds `--range-from` and
   /// `--range-length`.
   Option declare(Parser& parser, const std::string& name, const std::string& help);
-  /// Takes a networks CSV, or a model file as one network. Adds its digest and a summary line to `inputs`.
+  /// Takes a networks CSV, or a model file as one network. Adds its digest and a summary line to `inputs`,
+  /// and if that has no PKN yet, the one that the file implies.
   Family load(Inputs& inputs) const;
 
   std::string path;

@@ -94,12 +94,11 @@ Compression compress(Problem& problem) {
   std::vector<bool> named(pkn.size());
   each_named_node(problem, [&](Node node) { named[node] = true; });
 
-  std::vector<Node> causes = problem.data.stimuli, effects = problem.data.readouts;
+  std::vector<Node> causes = problem.data.stimuli;
   for (const auto* more : {&problem.data.inhibitors, &problem.constraints.control_nodes})
     causes.insert(causes.end(), more->begin(), more->end());
-  for (const auto& fixpoint : problem.constraints.fixpoints)
-    for (const Literal known : fixpoint) effects.push_back(known.node);
-  const std::vector<bool> observable = upstream_of(pkn, effects), controllable = downstream_of(pkn, causes);
+  const std::vector<bool> observable = upstream_of(pkn, observed_nodes(problem)),
+                          controllable = downstream_of(pkn, causes);
   std::vector<bool> present(pkn.size(), true);
   for (Node node = 0; node < pkn.size(); ++node) {
     // Without stimuli a network needs no controllable regulators.

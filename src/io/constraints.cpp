@@ -75,7 +75,11 @@ std::vector<std::vector<Literal>> read_fixpoints(const Source& source, const Pkn
     std::vector<std::string_view> cells;
     for (const char separator : {'\t', ';', ',', ' '}) {
       cells = separator == ' ' ? splitter.words(line.text, separator) : splitter.split(line.text, separator);
-      if (cells.empty() || (cells.size() > 1 && parse_number(cells[1]) && parse_number(cells.back()))) break;
+      const bool is_name =
+          !cells.empty() && (cells[0].find(' ') == cells[0].npos || nodes.names.find(cells[0], line.number));
+      if (cells.empty() ||
+          (is_name && cells.size() > 1 && parse_number(cells[1]) && parse_number(cells.back())))
+        break;
     }
     if (cells.empty() && line.text.find('"') == line.text.npos) continue;
     if (cells.size() < 2)

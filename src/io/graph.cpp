@@ -27,4 +27,11 @@ std::vector<bool> downstream_of(const Pkn& pkn, std::vector<Node> nodes) {
   return flood(pkn, std::move(nodes), true);
 }
 
+std::vector<Node> observed_nodes(const Problem& problem) {
+  std::vector<Node> nodes = problem.data.readouts;
+  for (const auto& fixpoint : problem.constraints.fixpoints)
+    for (const Literal known : fixpoint) nodes.push_back(known.node);
+  return nodes;
+}
+
 }  // namespace boolfit

@@ -205,7 +205,8 @@ class ColumnReader {
       items[i] = fmt::format("TR:{} ({})", unknown_[i].name, names_.nearest(example));
     }
     fail(
-        fmt::format("the PKN has no node for {}. Name it with --rename {}=NODE, or leave its conditions out "
+        fmt::format("the PKN has no node for {}. Name it with --rename {}=NODE (NODE+NODE for a mixture), or "
+                    "leave its conditions out "
                     "with --drop-treatments {}",
                     listing(items, 12), example, example));
   }

@@ -79,8 +79,8 @@ Family read_networks(const Source& source, const Pkn& pkn, RowRange range) {
     const std::size_t index = rows++;
     if (index < range.from || (range.length && index - range.from >= range.length)) return;
     if (!columns.empty() && cells.size() <= columns.back().position)
-      source.fail(line, fmt::format("{} cells, but the header has {} columns; is the file cut short?",
-                                    cells.size(), header.names.size()));
+      source.fail(line, fmt::format("{}, but the header has {} columns; is the file cut short?",
+                                    counted(cells.size(), "cell"), header.names.size()));
     row.clear();
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const std::string_view cell = cells[columns[i].position];
@@ -108,8 +108,8 @@ Pkn pkn_of_networks(const Source& source) {
   const Header header = networks_header(source);
   Pkn pkn;
   const auto add = [&](std::string_view name, std::size_t position) {
-    if (name.empty())
-      source.fail(header.line, fmt::format("cannot tell the names in {} apart; give the PKN",
+    if (name.empty() || name.find('+') != name.npos)
+      source.fail(header.line, fmt::format("cannot tell the names in {} apart; give the PKN with --pkn",
                                            quote(header.names[position])));
     return pkn.add_node(std::string(name));
   };

@@ -47,7 +47,9 @@ std::string sbml_text(const Network& network, const Pkn& pkn) {
   std::vector<SbmlSpecies> species;
   std::vector<SbmlTransition> transitions;
   for (Node node = 0; node < pkn.size(); ++node) {
-    species.push_back({safe.name(node), pkn.name(node), "", 0});
+    // BoolNet fails on a name that is a keyword or starts with a digit, unless a space comes first.
+    const bool prefixed = safe.name(node).starts_with("n_") && !pkn.name(node).starts_with('n');
+    species.push_back({safe.name(node), (prefixed ? " " : "") + pkn.name(node), "", 0});
     Function function = network.functions[node];
     // As in .bnet, an input is spelt out: tools differ on what a species without a transition does.
     if (function.empty()) function = {{Literal{node, true}}};

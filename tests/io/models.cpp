@@ -1,0 +1,194 @@
+#include <filesystem>
+#include <functional>
+#include <random>
+
+#include "boolfit/io/compression.hpp"
+#include "boolfit/io/diagnosis.hpp"
+#include "boolfit/io/model.hpp"
+#include "reading.hpp"
+
+namespace boolfit::test {
+namespace {
+
+Model model(const std::string& name, const std::string& text) {
+  Notes notes;
+  return read_model(make_source(name, text), notes);
+}
+
+/// A random expression over a to e, and its truth table: bit s is its value in state s.
+std::pair<std::string, std::uint32_t> random_expression(std::mt19937& random, int depth) {
+  constexpr std::array<std::uint32_t, 7> tables{0xAAAAAAAA, 0xCCCCCCCC, 0xF0F0F0F0, 0xFF00FF00,
+                                                0xFFFF0000, 0,          0xFFFFFFFF};
+  if (depth == 0) {
+    const std::size_t leaf = random() % 16 ? random() % 5 : 5 + random() % 2;
+    return {std::string(1, "abcde01"[leaf]), tables[leaf]};
+  }
+  const auto [a, x] = random_expression(random, depth - 1);
+  const auto [b, y] = random_expression(random, depth - 1);
+  const auto [c, z] = random_expression(random, 0);
+  switch (random() % 3) {
+    case 0:
+      return {"!(" + a + " & " + b + ")", ~(x & y)};
+    case 1:
+      return {"(" + a + "|" + b + " & !" + c + ")", x | (y & ~z)};
+    default:
+      return {"(" + a + "&" + b + ")", x & y};
+  }
+}
+
+TEST_CASE("Random models keep their logic through every format, and their graph has only edges that matter") {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::string text;
+    std::vector<std::uint32_t> tables;
+    for (const char name : {'a', 'b', 'c', 'd', 'e'}) {
+      const auto [expression, table] = random_expression(random, static_cast<int>(random() % 4));
+      text += std::string(1, name) + ", " + expression + "\n";
+      tables.push_back(table);
+    }
+    CAPTURE(text);
+    const Model read = model("m.bnet", text);
+    for (Node node = 0; node < 5; ++node) {
+      std::uint32_t table = 0;
+      std::set<Literal> influences;
+      for (unsigned state = 0; state < 32; ++state) {
+        table |= static_cast<std::uint32_t>(read.network.next(node, State(5, state))) << state;
+        for (Node other = 0; other < 5; ++other)
+          if ((tables[node] >> state & 1) > (tables[node] >> (state ^ 1U << other) & 1))
+            influences.insert({other, (state >> other & 1) != 0});
+      }
+      if (influences == std::set<Literal>{{node, true}}) influences.clear();
+      REQUIRE(table == tables[node]);
+      REQUIRE(read.pkn.regulators(node) == Term(influences.begin(), influences.end()));
+    }
+    for (const std::string name : {"m.bnet", "m.sif", "m.json", "m.sbml"}) {
+      if (name == "m.sbml" && trial % 10) continue;
+      CAPTURE(name);
+      const Model again =
+          model(name, model_text(model_format(name).value_or(ModelFormat::dot), read.network, read.pkn));
+      REQUIRE(network_over(again, read.pkn, {}) == read.network);
+    }
+  }
+}
+
+TEST_CASE("Awkward names survive every format") {
+  const Model first =
+      model("m.sif",
+            "14-3-3\t1\tand1\na b\t-1\tand1\nand1\t1\ta_b\n<b>x</b>\t1\ta\"b\n=1+1\t1\tall\nNF-\xCE\xBA"
+            "B\t1\ta/b\n");
+  const auto [format, name] = GENERATE(table<ModelFormat, std::string>({{ModelFormat::bnet, "piped"},
+                                                                        {ModelFormat::sbml, "piped"},
+                                                                        {ModelFormat::json, "piped"},
+                                                                        {ModelFormat::sif, "m.sif"}}));
+  const Model again = model(name, model_text(format, first.network, first.pkn));
+  CHECK(again.pkn.names() == first.pkn.names());
+  CHECK(again.network == first.network);
+  CHECK_THAT(bnet_text(first.network, first.pkn),
+             Contains("\na_b, n_14_3_3 & !a_b_2\n") && Contains("\nn_all, _1_1\n"));
+  CHECK_THAT(model_text(ModelFormat::dot, first.network, first.pkn), Contains(R"(label="a\"b")"));
+}
+
+TEST_CASE("A model stands for its interaction graph, in which inputs and constants have no regulator") {
+  Notes notes;
+  const Pkn pkn = read_pkn(make_source("m.bnet", "# note\nx, x\nk, 1\ny, x & !u | y & k\n"), {}, notes);
+  CHECK(edges(pkn) == Texts{"x>y", "!u>y", "y>y", "k>y"});
+  CHECK_THAT(joined(notes), Contains("not assumed: k"));
+}
+
+TEST_CASE("A broken model is refused") {
+  std::string wide = "a, 1";
+  for (int i = 0; i < 20; ++i) wide += " & (x" + std::to_string(i) + " | y" + std::to_string(i) + ")";
+  const auto [text, cause] =
+      GENERATE_COPY(table<std::string, std::string>({{"a, b &\n", "m.bnet:1: the rule of 'a' ends too early"},
+                                                     {"a, b\na, c\n", ":2: 'a' already has a rule"},
+                                                     {"a, b c\n", "cannot be read from 'c'"},
+                                                     {"a, b, 0.5\n", "probabilities"},
+                                                     {"a, " + std::string(5000, '('), "nests more"},
+                                                     {wide, "more than 20000 terms"}}));
+  CHECK_THROWS_WITH(model("m.bnet", text), Contains(cause));
+}
+
+TEST_CASE("SBML-qual as other tools write it") {
+  const auto sbml = [](const std::string& levels) {
+    return R"(<sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" level="3" version="1" q:required="true"
+      xmlns:q="http://www.sbml.org/sbml/level3/version1/qual/version1"><model><q:listOfQualitativeSpecies>
+      <q:qualitativeSpecies q:id="S1" q:name="a" q:constant="true" q:maxLevel=")" +
+           levels + R"("/>
+      <q:qualitativeSpecies q:id="S2" q:name="b" q:constant="false"/></q:listOfQualitativeSpecies>
+      <q:listOfTransitions><q:transition><q:listOfInputs><q:input q:id="t" q:qualitativeSpecies="S1" q:thresholdLevel="1"/>
+      </q:listOfInputs><q:listOfOutputs><q:output q:qualitativeSpecies="S2"/></q:listOfOutputs><q:listOfFunctionTerms>
+      <q:defaultTerm q:resultLevel="1"/><q:functionTerm q:resultLevel="0"><math xmlns="http://www.w3.org/1998/Math/MathML">
+      <apply><xor/><apply><geq/><ci>S1</ci><ci>t</ci></apply><apply><lt/><cn>0</cn><ci>S2</ci></apply></apply></math>
+      </q:functionTerm></q:listOfFunctionTerms></q:transition></q:listOfTransitions></model></sbml>)";
+  };
+  const Model read = model("m.xml", sbml("1"));
+  CHECK(bnet_text(read.network, read.pkn) == "targets, factors\na, a\nb, !a & !b | a & b\n");
+  CHECK_THROWS_WITH(model("m.xml", sbml("2")), Contains("m.xml:3: 'S1' has more than two levels"));
+  CHECK_THROWS_WITH(model("m.xml", sbml("1").substr(0, 700)), Contains("invalid SBML"));
+}
+
+TEST_CASE("Published models read to the same functions from .bnet and SBML") {
+  const std::filesystem::path folder = BOOLFIT_SOURCE_DIR "/../shared/data/models";
+  if (!exists(folder)) {
+    WARN("skipped: no " << folder);
+    return;
+  }
+  int pairs = 0;
+  for (std::filesystem::path path : std::filesystem::directory_iterator(folder)) {
+    if (path.extension() != ".sbml") continue;
+    CAPTURE(path);
+    Notes notes;
+    const Model sbml = read_model(read_source(path), notes),
+                bnet = read_bnet(read_source(path.replace_extension(".bnet")));
+    CHECK(network_over(bnet, sbml.pkn, {}) == sbml.network);
+    ++pairs;
+  }
+  CHECK(pairs > 0);
+}
+
+Problem problem_of(const std::string& edges_text, const char* stimulus,
+                   const std::vector<std::string>& readouts) {
+  Problem problem{sif(edges_text), {}, {}};
+  problem.data.stimuli = {problem.pkn.add_node(stimulus)};
+  for (const std::string& name : readouts) problem.data.readouts.push_back(problem.pkn.add_node(name));
+  return problem;
+}
+
+TEST_CASE("Compression bypasses chains, keeps loops and maps back") {
+  Problem problem =
+      problem_of("ghost 1 r\ns 1 u\nu -1 v\nv -1 r\ns -1 v\nr 1 dead\nr 1 loop\nloop -1 r\n", "s", {"r"});
+  problem.data.experiments = {
+      {"", {{problem.data.stimuli[0], true}}, {{0, {{problem.data.readouts[0], 1}}}}}};
+  const Compression compression = compress(problem);
+  CHECK(edges(problem.pkn) == Texts{"s>r", "r>loop", "!loop>r"});
+  CHECK(problem.pkn.name(problem.data.experiments[0].clamps[0].node) == "s");
+  CHECK(problem.pkn.name(problem.data.experiments[0].points[0].measurements[0].node) == "r");
+  Family family(3);
+  family.add(Network{{{{{1, true}}}, {}, {}}});
+  family.add(Network{{{}, {}, {}}});
+  CHECK(original_edges_csv(compression, family) ==
+        "source,sign,target,networks,share\nghost,1,r,0,0\nr,1,dead,0,0\nr,1,loop,0,0\n"
+        "s,-1,v,1,0.5\ns,1,u,1,0.5\nu,-1,v,1,0.5\nv,-1,r,1,0.5\nloop,-1,r,0,0\n");
+}
+
+TEST_CASE("The diagnosis finds what no network can explain") {
+  Problem problem = problem_of("s 1 a\ns ? b\nx 1 c\na 1 d\nb 1 d\n", "s", {"a", "b", "c", "d"});
+  Experiment& experiment = problem.data.experiments.emplace_back(Experiment{"", {{0, true}}, {}});
+  for (const double value : {0.1, 0.7, 0.2}) {
+    TimePoint& point =
+        experiment.points.emplace_back(TimePoint{static_cast<double>(experiment.points.size()), {}});
+    for (const Node node : problem.data.readouts) point.measurements.push_back({node, value});
+  }
+  const Diagnosis found = diagnose(problem, true, 100);
+  CHECK(found.unreachable_readouts == std::vector<Node>{4});
+  REQUIRE(found.unexplainable.size() == 3);
+  CHECK(found.unexplainable[0].obstacle == Obstacle::cannot_fall);
+  CHECK(found.unexplainable[1].obstacle == Obstacle::changes_only_once);
+  CHECK(found.unexplainable[2].obstacle == Obstacle::no_regulator);
+  CHECK(found.unexplainable[0].payment == 21);
+  CHECK(found.terms == 1 + 2 + 3);
+  CHECK(std::pow(10, found.log10_networks) == Approx(2 * 3 * 5));
+}
+
+}  // namespace
+}  // namespace boolfit::test
