@@ -1,6 +1,6 @@
 #include "boolfit/io/midas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -4,57 +4,12 @@
 
 #include <set>
 
+#include "io/midas_names.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
 
 namespace boolfit {
 namespace {
-
-/// What follows a lower-case `prefix` and its colon.
-std::optional<std::string_view> after_prefix(std::string_view column, std::string_view prefix) {
-  const std::size_t colon = column.find(':');
-  if (colon == column.npos || !is_one_of(trim(column.substr(0, colon)), {prefix})) return std::nullopt;
-  return trim(column.substr(colon + 1));
-}
-
-/// `AKT (75)` is `AKT`.
-std::string_view without_bead(std::string_view name) {
-  const std::size_t open = name.find_last_not_of("0123456789", name.size() - 2);
-  if (name.size() < 4 || !name.ends_with(')') || open == name.npos || name[open] != '(' ||
-      open + 2 == name.size())
-    return name;
-  return trim(name.substr(0, open));
-}
-
-std::string letters_only(std::string_view text) {
-  std::string letters = fold_case(text);
-  std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
-  return letters;
-}
-
-enum class TreatmentKind { unstated, stimulus, inhibitor, cell_line };
-
-struct TreatmentName {
-  explicit TreatmentName(std::string_view text) : name(text) {
-    const std::size_t colon = text.rfind(':');
-    const std::string suffix = letters_only(text.substr(colon + 1));
-    if (is_one_of(suffix, {"cellline", "celltype"})) kind = TreatmentKind::cell_line;
-    if (colon == text.npos) return;
-    if (is_one_of(suffix, {"stimuli", "stimulus", "cytokine", "cytokines"})) kind = TreatmentKind::stimulus;
-    if (is_one_of(suffix, {"inhibitors", "inhibitor"})) kind = TreatmentKind::inhibitor;
-    if (kind != TreatmentKind::unstated) name = trim(text.substr(0, colon));
-  }
-
-  /// The name without a trailing `i`, if it may be an inhibitor's.
-  std::optional<std::string> stem() const {
-    if (kind == TreatmentKind::stimulus || name.size() < 2 || (name.back() != 'i' && name.back() != 'I'))
-      return std::nullopt;
-    return std::string(trim(std::string_view(name).substr(0, name.size() - 1)));
-  }
-
-  std::string name;
-  TreatmentKind kind = TreatmentKind::unstated;
-};
 
 class ColumnReader {
  public:
@@ -62,10 +17,7 @@ class ColumnReader {
       : source_(source), pkn_(pkn), options_(options), notes_(notes), names_(pkn, source) {}
 
   MidasColumns read() {
-    const auto header = find_header(source_, [](Cells cells) {
-      return std::any_of(cells.begin(), cells.end(),
-                         [](auto cell) { return after_prefix(cell, "dv").has_value(); });
-    });
+    const auto header = find_midas_header(source_);
     if (!header)
       source_.fail(0, "this is not a MIDAS file: no row has a DV: column between commas, semicolons or tabs");
     columns_.header = *header;
@@ -131,7 +83,7 @@ class ColumnReader {
   void add_treatment(std::size_t position, const TreatmentName& treatment) {
     if (treatment.kind == TreatmentKind::cell_line)
       return columns_.cell_lines.push_back({position, treatment.name});
-    if (is_one_of(letters_only(treatment.name), {"nocyto", "noinhib", "nolig"}) && !pkn_.find(treatment.name))
+    if (treatment.is_placeholder() && !pkn_.find(treatment.name))
       return placeholders_.push_back(treatment.name);
     if (dropped(treatment)) return columns_.treatments.push_back({position, {}});
     std::vector<Literal> effects = renamed_effects(treatment);

@@ -32,6 +32,7 @@ std::optional<TermColumn> split_term_name(std::string_view name, bool old_spelli
 }
 
 bool has_arrow(std::string_view name) { return name.find("<-") != name.npos; }
+bool is_size(std::string_view name) { return is_one_of(name, {"size"}); }
 
 Header networks_header(const Source& source) {
   const auto with = [&](auto test) {
@@ -42,7 +43,7 @@ Header networks_header(const Source& source) {
     header =
         with([](std::string_view name) { return name.find('=') != name.npos && !name.starts_with("sep="); });
   // The empty network alone has no term column.
-  if (!header) header = with([](std::string_view name) { return is_one_of(name, {"size"}); });
+  if (!header) header = with(is_size);
   if (!header) source.fail(0, "this is not a networks file: no row has a column such as target<-a+!b");
   return *header;
 }
@@ -73,6 +74,8 @@ Family read_networks(const Source& source, const Pkn& pkn, RowRange range) {
     ids.push_back(family.add_term({target, names.term(column.term, target, header.line)}));
   }
   const bool repeats = family.terms().size() < ids.size();
+  const std::size_t size_column =
+      std::find_if(header.names.begin(), header.names.end(), is_size) - header.names.begin();
 
   std::size_t rows = 0;
   scan_rows(source, header, [&](std::size_t line, Cells cells) {
@@ -81,16 +84,28 @@ Family read_networks(const Source& source, const Pkn& pkn, RowRange range) {
     if (!columns.empty() && cells.size() <= columns.back().position)
       source.fail(line, fmt::format("{}, but the header has {} columns; is the file cut short?",
                                     counted(cells.size(), "cell"), header.names.size()));
-    row.clear();
+    if (columns.empty() && cells.size() > size_column && parse_flag(cells[size_column]) != false)
+      source.fail(line, "this network's size is not 0, but no column is named like target<-a+!b");
+    row.resize(columns.size());
+    std::size_t count = 0, blanks = 0;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const std::string_view cell = cells[columns[i].position];
-      if (cell == "0") continue;
-      const std::optional<bool> used = cell == "1" ? true : parse_flag(cell);
-      if (!used)
-        source.fail(line, fmt::format("{} in column {} must be 0 or 1", quote(cell),
-                                      quote(header.names[columns[i].position])));
-      if (*used) row.push_back(ids[i]);
+      // No branch on 0 or 1, which cannot be predicted.
+      unsigned used = cell.size() == 1 ? cell[0] - '0' : 2;
+      if (used > 1) {
+        const std::optional<bool> flag = parse_flag(cell);
+        if (!flag)
+          source.fail(line, fmt::format("{} in column {} must be 0 or 1", quote(cell),
+                                        quote(header.names[columns[i].position])));
+        used = *flag;
+        blanks += cell.empty();
+      }
+      row[count] = ids[i];
+      count += used;
     }
+    if (blanks && blanks + count < columns.size())
+      source.fail(line, "this row has both zeros and empty cells; write 0 or 1 in each");
+    row.resize(count);
     if (repeats) sort_unique(row);
     family.add(row);
   });

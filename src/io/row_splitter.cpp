@@ -7,7 +7,32 @@
 
 namespace boolfit {
 
+namespace {
+
+inline std::string_view cell_text(std::string_view cell) {
+  cell = trim(cell);
+  if (cell.starts_with('\'') && looks_like_formula(cell)) cell.remove_prefix(1);
+  return cell;
+}
+
+}  // namespace
+
 bool RowSplitter::feed(std::string_view line, char separator) {
+  if (!complete_ || line.find('"') != line.npos) return feed_quoted(line, separator);
+  // With nothing to unquote the cells are views of the line, which is several times faster than copying.
+  cells_.clear();
+  const char *begin = line.data(), *const end = begin + line.size();
+  for (const char* at = begin; at != end; ++at) {
+    if (*at != separator) continue;
+    const std::string_view cell = cell_text({begin, at});
+    cells_.emplace_back(cell.data(), cell.size());
+    begin = at + 1;
+  }
+  cells_.push_back(cell_text({begin, end}));
+  return true;
+}
+
+bool RowSplitter::feed_quoted(std::string_view line, char separator) {
   if (complete_) {
     used_ = 0;
     ends_.clear();
@@ -30,11 +55,8 @@ bool RowSplitter::feed(std::string_view line, char separator) {
   if (!complete_) return false;
 
   cells_.resize(ends_.size());
-  for (std::size_t i = 0, begin = 0; i < ends_.size(); begin = ends_[i++]) {
-    std::string_view cell = trim({text_.data() + begin, ends_[i] - begin});
-    if (cell.starts_with('\'') && looks_like_formula(cell)) cell.remove_prefix(1);
-    cells_[i] = cell;
-  }
+  for (std::size_t i = 0, begin = 0; i < ends_.size(); begin = ends_[i++])
+    cells_[i] = cell_text({text_.data() + begin, ends_[i] - begin});
   return true;
 }
 

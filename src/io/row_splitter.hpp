@@ -32,6 +32,8 @@ class RowSplitter {
   std::vector<std::string_view>& words(std::string_view line, char separator);
 
  private:
+  bool feed_quoted(std::string_view line, char separator);
+
   csv_parser parser_{};
   std::string text_, spaced_;
   std::size_t used_ = 0;

@@ -9,6 +9,24 @@
 namespace boolfit {
 namespace {
 
+void drop_comment(std::vector<std::string_view>& cells) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    // In a sign's place, `#N/A` is a spreadsheet's error.
+    if (cells[i].starts_with('#') && (i != 1 || cells[i] == "#" || cells[i].starts_with("# ")))
+      cells.resize(i);
+  }
+}
+
+/// Legal, but more often a slip.
+void note_case_twins(const Pkn& pkn, Notes& notes) {
+  std::vector<std::string> twins;
+  std::unordered_map<std::string, Node> first;
+  for (Node node = 0; node < pkn.size(); ++node)
+    if (const auto [entry, added] = first.emplace(fold_case(pkn.name(node)), node); !added)
+      twins.push_back(pkn.name(entry->second) + " and " + pkn.name(node));
+  if (!twins.empty()) notes.push_back("Separate nodes that differ only in letter case: " + listing(twins));
+}
+
 class SifLines {
  public:
   SifLines(const Source& source, const Relations& relations) : source_(source) {
@@ -23,8 +41,7 @@ class SifLines {
     for (const char separator : {'\t', ';', ',', ' '}) {
       if (separator != ' ' && line.text.find(separator) == text.npos) continue;
       auto& cells = splitter_.words(line.text, separator);
-      cells.erase(std::find_if(cells.begin(), cells.end(), [](auto cell) { return cell.starts_with('#'); }),
-                  cells.end());
+      drop_comment(cells);
       if (const auto sign = cells.size() > 2 ? sign_of(cells[1]) : std::nullopt)
         return add_edges(cells, *sign, separator, line.number);
       if (misfit.empty() &&
@@ -32,21 +49,24 @@ class SifLines {
         misfit.assign(cells.begin(), cells.end());
       if (separator == '\t' && cells.size() > 2) break;
     }
-    // A bare `a,b` is a broken edge rather than a name.
-    if (misfit.size() == 1 && (misfit[0] != text || text.find_first_of(",;") == text.npos))
-      return add_lone(misfit[0]);
+    // A bare `a,b` is a broken edge rather than a name, and several words at the top may be a title.
+    const bool lone = misfit.size() == 1 && (misfit[0] != text || text.find_first_of(",;") == text.npos);
+    if (lone && (has_edges_ || misfit[0].find(' ') == text.npos)) return add_lone(misfit[0]);
+    if (misfit.empty() && text.starts_with('"'))
+      source_.fail(line.number, "a quotation mark is never closed");
     misfits_.push_back({{text, line.number}, std::move(misfit), !has_edges_});
   }
 
   Pkn finish(Notes& notes, bool allow_unknown_signs) {
     for (const Misfit& misfit : misfits_) settle(misfit, notes);
-    if (!pkn_.size() || (!has_edges_ && !misfits_.empty()))
+    if (!pkn_.size() || (!has_edges_ && has_title_))
       source_.fail(0, "no edge in this file; expected lines such as: egf 1 ras");
     if (unsigned_ && !allow_unknown_signs)
       source_.fail(first_unsigned_, "an edge of a model needs a sign, 1 or -1");
     if (unsigned_)
       notes.push_back(fmt::format("{} of unknown sign: either sign is allowed", counted(unsigned_, "edge")));
     if (!lone_.empty()) notes.push_back("Named on a line without an edge: " + listing(lone_));
+    note_case_twins(pkn_, notes);
     return std::move(pkn_);
   }
 
@@ -92,15 +112,16 @@ class SifLines {
   void settle(const Misfit& misfit, Notes& notes) {
     const auto& [line, cells, above_edges] = misfit;
     const bool signed_pair = cells.size() == 2 && sign_of(cells[1]);
-    if (spaced_names_ && !signed_pair && line.text.find('\t') == line.text.npos)
+    if (cells.size() == 1 && !has_edges_ && line.text.find(' ') != line.text.npos) return add_lone(cells[0]);
+    if (spaced_names_ && !above_edges && !signed_pair && line.text.find('\t') == line.text.npos)
       return add_lone(std::string(line.text));
     const bool header =
         cells.size() > 2 && is_one_of(cells[0], {"source", "from", "regulator", "node1", "source node"});
     const bool names_node = !cells.empty() && (pkn_.find(cells.front()) || pkn_.find(cells.back()));
     if (above_edges && !names_node && !signed_pair && (header || cells.size() != 3)) {
-      if (has_edges_)
-        notes.push_back(
-            fmt::format("Line {} of the PKN is taken for a title: {}", line.number, quote(line.text)));
+      has_title_ = true;
+      notes.push_back(
+          fmt::format("Line {} of the PKN is taken for a title: {}", line.number, quote(line.text)));
       return;
     }
     if (cells.size() < 3)
@@ -122,7 +143,7 @@ class SifLines {
   std::vector<Misfit> misfits_;
   std::vector<std::string> lone_;
   std::size_t unsigned_ = 0, first_unsigned_ = 0;
-  bool has_edges_ = false, spaced_names_ = false;
+  bool has_edges_ = false, has_title_ = false, spaced_names_ = false;
 };
 
 }  // namespace

@@ -13,11 +13,18 @@ namespace {
 
 constexpr std::size_t max_title_lines = 1000;
 
-/// `1,234`, which is 1234 in some countries and 1.234 in others.
-bool may_group_thousands(std::string_view number) {
+/// `1,234` or `1.234`, which is a thousand times more in some countries than in others.
+bool may_group_thousands(std::string_view number, char mark) {
   if (number.starts_with('-')) number.remove_prefix(1);
-  const std::size_t comma = number.find(',');
-  return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number[0] != '0';
+  return number.size() >= 5 && number.size() <= 7 && number[0] != '0' && number[number.size() - 4] == mark;
+}
+
+std::optional<double> parse_localized(std::string_view cell) {
+  std::string plain(cell);
+  if (constexpr std::string_view minus = "\u2212"; cell.starts_with(minus))
+    plain.replace(0, minus.size(), "-");
+  std::replace(plain.begin(), plain.end(), ',', '.');
+  return parse_number(plain);
 }
 
 }  // namespace
@@ -73,9 +80,7 @@ std::optional<double> parse_number(std::string_view text) {
 std::optional<bool> parse_flag(std::string_view cell) {
   if (cell.empty() || is_one_of(cell, {"false"})) return false;
   if (is_one_of(cell, {"true"})) return true;
-  std::string plain(cell);
-  std::replace(plain.begin(), plain.end(), ',', '.');
-  const auto number = parse_number(plain);
+  const auto number = parse_localized(cell);
   if (number == 0.0 || number == 1.0) return number == 1.0;
   return std::nullopt;
 }
@@ -86,26 +91,35 @@ std::optional<double> NumberReader::operator()(std::size_t line, Cells cells, st
   const auto refuse = [&](std::string_view cause) {
     source_.fail(line, fmt::format("{} in column {} {}", quote(cell), quote(header_.names[column]), cause));
   };
-  std::optional<double> value = parse_number(cell);
-  char mark = '.';
-  if (!value) {
-    if (is_one_of(cell, {"na", "nan", "n/a", "#n/a", "<na>", "null"})) return std::nullopt;
-    std::string plain(cell);
-    if (constexpr std::string_view minus = "\u2212"; cell.starts_with(minus))
-      plain.replace(0, minus.size(), "-");
-    if (header_.separator != ';' && decimal_mark_ != ',' && may_group_thousands(plain))
-      refuse("may have a decimal comma or a thousands separator; save the file with plain numbers");
-    if (plain.find(',') != plain.npos) mark = ',';
-    std::replace(plain.begin(), plain.end(), ',', '.');
-    value = parse_number(plain);
-    if (!value) refuse("is not a number; write a plain number, or NA if there is none");
+  if (const auto value = parse_number(cell)) {
+    if (may_group_thousands(cell, '.') && marks().decimal_comma)
+      refuse("mixes decimal points and commas with other cells; use only one of them");
+    return value;
   }
-  if (mark != decimal_mark_ && cell.find(mark) != cell.npos) {
-    if (decimal_mark_)
-      refuse("mixes decimal points and commas with the cells before it; use only one of them");
-    decimal_mark_ = mark;
-  }
+  if (is_one_of(cell, {"na", "nan", "n/a", "#n/a", "<na>", "null"})) return std::nullopt;
+  const auto value = parse_localized(cell);
+  if (!value) refuse("is not a number; write a plain number, or NA if there is none");
+  if (may_group_thousands(cell, ',') &&
+      (marks().decimal_point || (header_.separator != ';' && !marks().decimal_comma)))
+    refuse("may have a decimal comma or a thousands separator; save the file with plain numbers");
   return value;
+}
+
+const NumberReader::Marks& NumberReader::marks() {
+  if (marks_) return *marks_;
+  Marks& found = marks_.emplace();
+  // Between commas, a number with a comma needs quotation marks.
+  if (source_.text.find(header_.separator == ',' ? '"' : ',', header_.offset) == std::string::npos)
+    return found;
+  scan_rows(source_, header_, [&](std::size_t, Cells cells) {
+    for (const std::string_view cell : cells) {
+      const std::size_t mark = cell.find_first_of(".,");
+      if (mark == cell.npos) continue;
+      bool& seen = cell[mark] == '.' ? found.decimal_point : found.decimal_comma;
+      seen = seen || ((cell[mark] == '.' || !may_group_thousands(cell, ',')) && parse_localized(cell));
+    }
+  });
+  return found;
 }
 
 std::string csv_cell(std::string_view text) {

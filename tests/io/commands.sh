@@ -25,8 +25,11 @@ expect 0 $'before\negf\t1\tras' cat log
 # A write that fails halfway leaves the old file, and nothing else.
 echo old >kept.sbml
 files=$(ls)
+# shellcheck disable=SC2016
 expect 1 'cannot write kept.sbml' bash -c 'trap "" XFSZ; ulimit -f 1; "$0" convert out-1.sbml kept.sbml' "$boolfit"
 [[ $(<kept.sbml) == old && $(ls) == "$files" ]]
+
+expect 1 'No space left' "$boolfit" convert out-1.sbml /dev/full --to bnet
 
 truncate -s 300M huge.csv
 expect 1 'larger than the limit of 256 MiB' "$boolfit" check pkn.sif huge.csv

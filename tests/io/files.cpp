@@ -53,8 +53,10 @@ TEST_CASE("SIF reads the same however it was saved") {
 }
 
 TEST_CASE("SIF keeps awkward names and unknown signs") {
-  const Pkn pkn = sif("beta catenin/TCF\t1\t14-3-3 (z)\nCa2+\t?\tCa2+\nakt\t0\tAKT\nlone one\nandrogen\n");
+  const Pkn pkn =
+      sif("A title\t\t\nbeta catenin/TCF\t1\t14-3-3 (z)\nCa2+\t?\tCa2+\nakt\t0\tAKT\nlone one\nandrogen\n");
   CHECK(edges(pkn) == Texts{"beta catenin/TCF>14-3-3 (z)", "Ca2+>Ca2+", "!Ca2+>Ca2+", "akt>AKT", "!akt>AKT"});
+  CHECK(pkn.size() == 7);
   CHECK(pkn.find("lone one"));
   CHECK(pkn.find("androgen"));
   const Pkn again = sif(sif_text(pkn));
@@ -68,6 +70,7 @@ TEST_CASE("SIF refuses what it cannot be sure of") {
   CHECK_THROWS_WITH(sif("a 1 b\nb 1\n"), Contains("pkn.sif:2: expected a source"));
   CHECK_THROWS_WITH(sif("a,1,b\nb,c\n"), Contains("pkn.sif:2: expected a source"));
   CHECK_THROWS_WITH(sif("a 1 b\nb 2 c\n"), Contains("'2' is not a known sign"));
+  CHECK_THROWS_WITH(sif("a 1 b\nb #REF! c\n"), Contains("'#REF!' is not a known sign"));
   CHECK_THROWS_WITH(sif("\n"), Contains("no edge"));
 }
 
@@ -76,7 +79,7 @@ TEST_CASE("Networks are read in both spellings, with or without the PKN's edges"
   const std::string text =
       GENERATE(as<std::string>(), "c<-a+!b,c<-Ca2++a,a<-c,c<-a,mse\n1,0,0,0,0.2\n0,1,1,0,0.3\n",
                "!b+a=c,a+Ca2+=c,c=a\n1,0,0\n0,1,1\n",
-               "tolerance=2\nid;C <- A + !B;c<-Ca2++a;a<-c\nx;1,0;;0\n\ny;FALSE;TRUE;1\n");
+               "tolerance=2\nid;C <- A + !B;c<-Ca2++a;a<-c\nx;1,0;;\n\ny;FALSE;TRUE;1\n");
   const Source source = make_source("n.csv", text);
   CHECK(rows_of(read_networks(source, pkn), pkn) == std::vector<Texts>{{"c<-a+!b"}, {"a<-c", "c<-Ca2++a"}});
   CHECK(rows_of(read_networks(source, pkn, {0, 1}), pkn) == std::vector<Texts>{{"c<-a+!b"}});
@@ -94,6 +97,8 @@ TEST_CASE("A plus in a name is resolved by the PKN's edges") {
 TEST_CASE("A broken networks file is refused") {
   const auto [text, cause] =
       GENERATE(table<std::string, std::string>({{"b<-a+x\n1\n", ":1: the PKN has no node 'x'"},
+                                                {"b a,size\n1,1\n", "size is not 0"},
+                                                {"b<-a,a<-b\n,0\n", "zeros and empty cells"},
                                                 {"b<-a\n2\n", ":2: '2' in column 'b<-a'"},
                                                 {"b<-a,a<-b\n1,0\n1\n", ":3: 1 cell"},
                                                 {"a,b\n1,0\n", "not a networks file"}}));

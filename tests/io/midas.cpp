@@ -45,6 +45,7 @@ TEST_CASE("MIDAS reads the same however it was saved") {
       "\xEF\xBB\xBFTR:egf,TR:rafi,DA:ALL,DV:erk\r\n1,0,0,0.1\r\n1,0,2.5,0.9\r\n",
       "Donn\xE9"
       "es \"2024;;\n\nTR:egf;TR:rafi;DA:ALL;DV:erk;;\n1;;0;0,1;;\n;;;\n1;;2,5;0,9\n",
+      "TR:egf\tDV:erk\tDA:ALL\n1,000\t0,1\t0\n1,000\t0,9\t2,500\n",
       "TR:egf\tTR:rafi\tDA:ALL\tDV:erk\n1\t\t0\t0.1\n1\t\t2.5\t9e-1\n",
       " tr:EGF , TR:RAFi , da:Erk , \"DV:ERK\" \n 1 , , 0 , 0.1 \n1.0,0,2.5,\"0.9\"\n",
       "DV:erk (75),ID:well,DA:erk (75),TR:raf:Inhibitors,TR:egf:Stimuli\n0.9,\"a\nb\",2.5,0,1\n0.1,c,0,0,1\n",
@@ -181,6 +182,17 @@ TEST_CASE("A MIDAS file that cannot be read is refused with its cause") {
       {std::string("PK\3\4\0", 5), "not a text file"},
   }));
   CHECK_THROWS_WITH(Reader()(text), Contains(cause));
+}
+
+TEST_CASE("MIDAS can be read raw, without a PKN") {
+  const std::string text =
+      "TR:x:CellLine,TR:NOCYTO,TR:egf,TR:AKTi,DA:ALL,DV:akt (7)\n1,,1,1,0,-20\n1,,1,1,5,300\n";
+  Reader read;
+  read.pkn = pkn_of_midas(make_source("", text)).value_or(Pkn());
+  read.options.normalization = Normalization::raw;
+  CHECK(read.pkn.names() == std::vector<std::string>{"akt", "egf"});
+  CHECK(read(text) == "egf + akti [!akt & egf] 0:akt=-20, 5:akt=300,\n");
+  CHECK_FALSE(pkn_of_midas(make_source("", "time,a\n0,1\n")));
 }
 
 TEST_CASE("Written MIDAS reads back") {

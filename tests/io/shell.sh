@@ -1,3 +1,5 @@
+#!/bin/bash
+# shellcheck disable=SC2034
 # Sourced by the shell tests, whose first argument is the program. Leaves them in a scratch folder with a small problem.
 set -euo pipefail
 boolfit=$1

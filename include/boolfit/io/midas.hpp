@@ -8,7 +8,8 @@
 
 namespace boolfit {
 
-enum class Normalization { none, max, fold };
+/// `raw` leaves values of any range as they are, for uses other than a Boolean fit.
+enum class Normalization { none, max, fold, raw };
 
 struct MidasOptions {
   Normalization normalization = Normalization::none;
@@ -28,6 +29,10 @@ struct MidasOptions {
 
 /// Experiments come in order of appearance.
 Dataset read_midas(const Source& source, const Pkn& pkn, const MidasOptions& options, Notes& notes);
+
+/// For reading without a PKN: no edges, and a node for each readout, in column order, then for each treatment
+/// that does not act on one. Nothing if the file is not MIDAS.
+std::optional<Pkn> pkn_of_midas(const Source& source);
 
 /// A stimulus is applied where it is clamped to 1, an inhibitor where its node is clamped to 0.
 std::string midas_text(const Dataset& data, const Pkn& pkn);

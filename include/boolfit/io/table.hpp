@@ -27,7 +27,7 @@ std::optional<Header> find_header(const Source& source, const HeaderTest& test);
 void scan_rows(const Source& source, const Header& header,
                const std::function<void(std::size_t line, Cells)>& visit);
 
-/// Reads the numbers of one table, with a decimal point or a decimal comma but not both.
+/// Reads the numbers of one table, with decimal points or commas. Refuses a mark that may group thousands.
 class NumberReader {
  public:
   NumberReader(const Source& source, const Header& header) : source_(source), header_(header) {}
@@ -35,9 +35,15 @@ class NumberReader {
   std::optional<double> operator()(std::size_t line, Cells cells, std::size_t column);
 
  private:
+  struct Marks {
+    bool decimal_point, decimal_comma;
+  };
+  /// What the rest of the table shows.
+  const Marks& marks();
+
   const Source& source_;
   const Header& header_;
-  char decimal_mark_ = 0;
+  std::optional<Marks> marks_;
 };
 
 /// A finite number with a decimal point, or else nothing.

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "boolfit/io/table.hpp"
+
+namespace boolfit {
+
+/// The first row with a `DV:` column.
+std::optional<Header> find_midas_header(const Source& source);
+
+/// What follows a lower-case `prefix` and its colon.
+std::optional<std::string_view> after_prefix(std::string_view column, std::string_view prefix);
+
+/// `AKT (75)` is `AKT`.
+std::string_view without_bead(std::string_view name);
+
+enum class TreatmentKind { unstated, stimulus, inhibitor, cell_line };
+
+/// What follows `TR:`.
+struct TreatmentName {
+  explicit TreatmentName(std::string_view text);
+
+  /// The name without a trailing `i`, if it may be an inhibitor's.
+  std::optional<std::string> stem() const;
+  bool is_placeholder() const;
+
+  std::string name;
+  TreatmentKind kind = TreatmentKind::unstated;
+};
+
+}  // namespace boolfit
