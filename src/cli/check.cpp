@@ -8,15 +8,15 @@
 namespace boolfit::cli {
 namespace {
 
-std::string_view describe_obstacle(Obstacle obstacle) {
-  switch (obstacle) {
-    case Obstacle::cannot_rise:
+std::string_view describe_hindrance(Hindrance hindrance) {
+  switch (hindrance) {
+    case Hindrance::cannot_rise:
       return "it rises, but the treatments hold all its regulators against that";
-    case Obstacle::cannot_fall:
+    case Hindrance::cannot_fall:
       return "it falls, but the treatments hold all its regulators against that";
-    case Obstacle::changes_only_once:
+    case Hindrance::changes_only_once:
       return "it changes back, but none of its regulators can change";
-    case Obstacle::no_regulator:
+    case Hindrance::no_regulator:
       break;
   }
   return "it changes, but has no regulator that a network may use";
@@ -109,7 +109,7 @@ class CheckCommand : public Command {
     for (std::size_t i = 0; i < shown(found.size(), most); ++i)
       say(fmt::format("  {} in {}, from time {} to {}: {}", problem.pkn.name(found[i].readout),
                       problem.data.experiments[found[i].experiment].name, found[i].from, found[i].to,
-                      describe_obstacle(found[i].obstacle)));
+                      describe_hindrance(found[i].hindrance)));
     say_rest(found.size(), most);
   }
 

@@ -110,12 +110,12 @@ class Diagnoser {
         if (value == series[i - 1].reading.value) continue;
         const bool possible = value ? freedom.rise : freedom.fall;
         if (possible && ++changes == 1) continue;
-        const Obstacle obstacle = !freedom.rise && !freedom.fall ? Obstacle::no_regulator
-                                  : possible                     ? Obstacle::changes_only_once
-                                  : value                        ? Obstacle::cannot_rise
-                                                                 : Obstacle::cannot_fall;
+        const Hindrance hindrance = !freedom.rise && !freedom.fall ? Hindrance::no_regulator
+                                    : possible                     ? Hindrance::changes_only_once
+                                    : value                        ? Hindrance::cannot_rise
+                                                                   : Hindrance::cannot_fall;
         result.unexplainable.push_back(
-            {index, node, obstacle, series[i - 1].time, series[i].time, least_payment(series, freedom)});
+            {index, node, hindrance, series[i - 1].time, series[i].time, least_payment(series, freedom)});
         break;
       }
     }

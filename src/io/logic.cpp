@@ -73,7 +73,7 @@ class RuleParser {
       if (!take(')')) unexpected();
       return function;
     }
-    const std::string_view name = rest_.substr(0, rest_.find_first_of("!&|(),;[]=<>^~*\" \t"));
+    const std::string_view name = trim(rest_.substr(0, rest_.find_first_of("!&|(),;[]=<>^~*\" \t")));
     if (name.empty()) unexpected();
     rest_.remove_prefix(name.size());
     if (is_one_of(name, {"0", "false", "1", "true"}))

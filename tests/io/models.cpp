@@ -182,9 +182,9 @@ TEST_CASE("The diagnosis finds what no network can explain") {
   const Diagnosis found = diagnose(problem, true, 100);
   CHECK(found.unreachable_readouts == std::vector<Node>{4});
   REQUIRE(found.unexplainable.size() == 3);
-  CHECK(found.unexplainable[0].obstacle == Obstacle::cannot_fall);
-  CHECK(found.unexplainable[1].obstacle == Obstacle::changes_only_once);
-  CHECK(found.unexplainable[2].obstacle == Obstacle::no_regulator);
+  CHECK(found.unexplainable[0].hindrance == Hindrance::cannot_fall);
+  CHECK(found.unexplainable[1].hindrance == Hindrance::changes_only_once);
+  CHECK(found.unexplainable[2].hindrance == Hindrance::no_regulator);
   CHECK(found.unexplainable[0].payment == 21);
   CHECK(found.terms == 1 + 2 + 3);
   CHECK(std::pow(10, found.log10_networks) == Approx(2 * 3 * 5));

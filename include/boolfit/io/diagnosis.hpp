@@ -5,7 +5,7 @@
 namespace boolfit {
 
 /// Why a readout cannot do in one experiment what its measurements say.
-enum class Obstacle {
+enum class Hindrance {
   no_regulator,      ///< None that a network may use.
   cannot_rise,       ///< Every regulator is clamped against it.
   cannot_fall,       ///< Every regulator is clamped in its favour.
@@ -15,7 +15,7 @@ enum class Obstacle {
 struct Unexplainable {
   std::size_t experiment = 0;
   Node readout = 0;
-  Obstacle obstacle = Obstacle::no_regulator;
+  Hindrance hindrance = Hindrance::no_regulator;
   double from = 0, to = 0;  ///< The times of the first change that cannot be made.
   Weight payment = 0;       ///< The least that every network pays for this series.
 };
