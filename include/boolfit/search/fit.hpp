@@ -6,10 +6,9 @@
 
 #include "boolfit/model/family.hpp"
 #include "boolfit/model/problem.hpp"
+#include "boolfit/model/semantics.hpp"
 
 namespace boolfit {
-
-enum class Semantics { general, asynchronous, synchronous, permissive };
 
 /// How a network's weight is found.
 struct FitOptions {

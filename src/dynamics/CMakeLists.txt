@@ -1,0 +1,1 @@
+boolfit_component(dynamics boolfit_model)

@@ -1,0 +1,1 @@
+boolfit_component(search boolfit_dynamics TBB::tbb)

@@ -1,0 +1,71 @@
+#include "search/candidates.hpp"
+
+#include <algorithm>
+
+#include "search/diagram_builder.hpp"
+#include "search/subtree.hpp"
+
+namespace boolfit::search {
+namespace {
+
+// Without experiments, the search accepts exactly the admissible networks that meet the constraints.
+Family admissible_among(const Problem& problem, const Space& space, const IdentifyOptions& options) {
+  Problem bare = problem;
+  bare.data.experiments.clear();
+  const Timeline timeline(bare, space, options.factor, true);
+  const Setting setting{bare, space, timeline, options, Semantics::permissive, true};
+  Subtree subtree(setting);
+  const Family candidates = options.candidates->canonical(problem.pkn);
+  std::vector<std::size_t> kept;
+  for (std::size_t index = 0; index < candidates.size(); ++index) {
+    std::vector<std::vector<Mask>> functions(space.size());
+    bool possible = true;
+    for (const TermId id : candidates.row(index)) {
+      const auto& [target, term] = candidates.terms()[id];
+      functions[target].push_back(space.mask(target, term));
+      possible = possible && functions[target].back();
+    }
+    if (possible && subtree.search(subtree.assume_network(functions), 0) == Outcome::found) kept.push_back(index);
+  }
+  return candidates.select(kept);
+}
+
+}  // namespace
+
+Diagram best_candidates(const Problem& problem, const Space& space, const IdentifyOptions& options, Identification& result) {
+  const Family admissible = admissible_among(problem, space, options);
+  const std::vector<Fit> fits = fit(problem, admissible, options);
+  std::optional<Weight> least, bound;
+  for (const Fit& own : fits) {
+    bound = std::min(bound.value_or(own.bound), own.bound);
+    if (!own.weight || (least && *least <= *own.weight)) continue;
+    least = own.weight;
+    result.rmse = own.rmse;
+  }
+  const Weight most = options.force_weight.value_or(least.value_or(0)) + options.weight_tolerance;
+  if (least && *least <= most) result.weight = options.force_weight.value_or(*least);
+  result.bound = bound.value_or(0);
+
+  // The order is canonical, so the first is the smallest.
+  std::vector<std::size_t> fitting;
+  std::optional<std::size_t> most_size = options.force_size;
+  for (std::size_t index = 0; index < fits.size(); ++index) {
+    if (!fits[index].weight) result.undecided += !least || fits[index].bound <= most;
+    if (!fits[index].weight || *fits[index].weight > most) continue;
+    const std::size_t size = admissible.network_size(index);
+    const bool mincard = options.family == FamilyKind::mincard;
+    if (mincard && !most_size) most_size = size;
+    if (!most_size || size <= *most_size + (mincard ? options.mincard_tolerance : 0)) fitting.push_back(index);
+  }
+  result.optimal = result.complete = result.undecided == 0 && !(options.cancel && *options.cancel);
+
+  DiagramBuilder builder(space);
+  Diagram::Ref members = builder.add(admissible.select(fitting));
+  if (options.family != FamilyKind::all) members = builder.minimal(members);
+  const Diagram all = builder.diagram(members);
+  std::vector<unsigned> shares;
+  for (const auto [node, literals] : all.terms) shares.push_back((node * 31 + literals) * 0x9E3779B97F4A7C15 >> 40);
+  return all.part(shares, options.shard.count, options.shard.index);
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,202 @@
+// Explicit reachability checks: of steps in which some node changes too often for events to settle it, and of
+// every solution under the synchronous semantics. A refutation becomes a nogood on the few nodes that it needs.
+
+#include <algorithm>
+
+#include "search/dynamics.hpp"
+
+namespace boolfit::search {
+double tune(const char* name, double fallback);
+namespace {
+
+using Verdict = Reachability::Verdict;
+
+// Events this early are explained as soon as they stand in the way. Later ones may be an endless regress, in
+// which an oscillator is asked for a combination of values that it never has.
+const std::uint32_t unchecked_depth = tune("FREE", 4);
+// Checks get twice the states with each event, and at this depth all that they are allowed.
+constexpr std::uint32_t last_depth = 24;
+
+}  // namespace
+
+std::vector<Node> Dynamics::neighbourhood(std::vector<Node> nodes, bool upstream_only) const {
+  std::vector<std::vector<Node>> neighbours(space_.size());
+  for (const auto [node, literals] : network()) {
+    for_each_bit(literals, [&, target = node](std::uint32_t i) {
+      neighbours[target].push_back(space_.regulators[target][i].node);
+      if (!upstream_only) neighbours[space_.regulators[target][i].node].push_back(target);
+    });
+  }
+  std::vector<char> seen(space_.size());
+  std::erase_if(nodes, [&](Node node) { return std::exchange(seen[node], 1); });
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    for (const Node next : neighbours[nodes[i]])
+      if (!std::exchange(seen[next], 1)) nodes.push_back(next);
+  return nodes;
+}
+
+// From point `first` to point `last`, as the solution in hand has it.
+Journey Dynamics::journey(std::span<const Node> nodes, std::uint32_t first, std::uint32_t last) const {
+  const bool whole = setting_.semantics == Semantics::synchronous;
+  Journey result;
+  result.legs.resize(last - first);
+  for (const Node node : nodes) {
+    Function& terms = result.members.emplace_back(Journey::Member{node, {}}).function;
+    if (timeline_.cell(node, first).role != Timeline::Role::clamped)
+      for (const Mask term : function(node)) terms.push_back(space_.term({node, term}).term);
+    if (const auto value = known_state(node, first); value || whole) result.start.push_back({node, value.value_or(false)});
+    for (std::uint32_t point = first + 1; point <= last; ++point) {
+      Journey::Leg& leg = result.legs[point - first - 1];
+      const auto [role, measured] = timeline_.cell(node, point);
+      if (role == Timeline::Role::control && movable(node, point - 1)) leg.switching.push_back(node);
+      const auto value = known_state(node, point);
+      const bool needless = role == Timeline::Role::hidden || (value != measured && !setting_.every_trace);
+      if (value && role != Timeline::Role::clamped && !(whole && needless)) leg.target.push_back({node, *value});
+    }
+  }
+  return result;
+}
+
+Reachability Dynamics::check(const Journey& journey, std::uint64_t most_states) {
+  const FitOptions& options = setting_.options;
+  Reachability result = reach(journey, setting_.semantics, {std::min(most_states, options.max_states), options.max_memory, cancel});
+  ++counters.reachability_checks;
+  counters.states += result.states;
+  return result;
+}
+
+void Dynamics::rule_out(const Journey& journey, std::uint32_t first) {
+  std::vector<std::vector<Mask>> functions;
+  functions.reserve(journey.members.size());
+  for (const Journey::Member& member : journey.members) functions.push_back(function(member.node));
+  reset();
+  std::vector<Lit> clause;
+  for (std::size_t i = 0; i < functions.size(); ++i)
+    if (const Node node = journey.members[i].node; timeline_.cell(node, first).role != Timeline::Role::clamped)
+      other_function(node, functions[i], clause);
+  for (const Literal value : journey.start) clause.push_back(state(!value, first));
+  for (std::uint32_t leg = 0; leg < journey.legs.size(); ++leg)
+    for (const Literal value : journey.legs[leg].target) clause.push_back(state(!value, first + leg + 1));
+  add_lemma(clause);
+}
+
+// Returns true if the solution in hand was ruled out, or must first be spelt out further.
+bool Dynamics::refute_deep_events(std::span<const std::uint32_t> deep) {
+  std::map<std::uint32_t, std::vector<Node>> nodes_by_step;
+  std::uint32_t greatest = 0;
+  for (const std::uint32_t index : deep) {
+    if (!is_true(events_[index].happens)) continue;
+    nodes_by_step[events_[index].step].push_back(events_[index].gives.node);
+    greatest = std::max(greatest, events_[index].number);
+  }
+  const std::uint64_t most_states = greatest < last_depth ? std::uint64_t{256} << greatest : unlimited;
+  for (const auto& [step, centre] : nodes_by_step) {
+    const std::vector<Node> nodes = neighbourhood(centre, false);
+    Journey part;
+    Reachability answer;
+    std::size_t size = 5;
+    do {
+      size = std::min(size + size / 2, nodes.size());
+      part = journey(std::span(nodes).first(size), step, step + 1);
+      answer = check(part, most_states);
+    } while (answer.verdict == Verdict::reachable && size < nodes.size());
+
+    if (answer.verdict == Verdict::unreachable) {
+      const std::uint64_t effort = std::min(8 * answer.states + 64, setting_.options.max_states);
+      rule_out(narrow(part, setting_.semantics, {effort, setting_.options.max_memory, cancel}), step);
+      return true;
+    }
+    if (part.start.size() < size) {
+      reset();
+      for (const Node node : std::span(nodes).first(size)) insist_on(~state(node, step));
+      return true;
+    }
+    if (answer.verdict == Verdict::undecided && greatest >= last_depth && !(cancel && *cancel)) {
+      ++counters.undecided;
+      rule_out(journey(nodes, step, step + 1), step);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Dynamics::refute_synchronous() {
+  const std::vector<Node>& readouts = setting_.problem.data.readouts;
+  const std::vector<Node> cone = neighbourhood(readouts, true);
+  for (std::uint32_t first = 0, last = 0; first < timeline_.points.size(); first = ++last) {
+    while (!timeline_.points[last].last) ++last;
+    Journey whole = journey(cone, first, last);
+    const Reachability answer = check(whole, unlimited);
+    if (answer.verdict == Verdict::reachable) continue;
+    if (cancel && *cancel) return true;
+    if (answer.verdict == Verdict::undecided) {
+      ++counters.undecided;
+      rule_out(whole, first);
+      return true;
+    }
+    whole.legs.resize(answer.legs_made + 1);
+    const ReachabilityLimits effort{std::min(4 * answer.states + 256, setting_.options.max_states),
+                                    setting_.options.max_memory, cancel};
+    // One readout's own course often fails already, and depends on far fewer nodes.
+    for (const Literal missed : whole.legs.back().target) {
+      const Journey part = journey(neighbourhood({missed.node}, true), first, first + answer.legs_made + 1);
+      if (part.members.size() >= whole.members.size() || check(part, effort.states).verdict != Verdict::unreachable) continue;
+      whole = part;
+      break;
+    }
+    rule_out(narrow(whole, setting_.semantics, effort), first);
+    return true;
+  }
+  return false;
+}
+
+std::vector<Scenario::Move> Dynamics::synchronous_moves() {
+  std::vector<Scenario::Move> moves;
+  std::vector<State> states = starts();
+  for (std::uint32_t first = 0, last = 0; first < timeline_.points.size(); first = ++last) {
+    while (!timeline_.points[last].last) ++last;
+    State& values = states[timeline_.points[first].experiment];
+    // The readouts were seen to get there, so this ends.
+    const Reachability path = reach(journey(space_.order, first, last), setting_.semantics, {unlimited, unlimited});
+    for (std::uint32_t leg = 0; leg < path.updates.size(); ++leg)
+      for (const Update& update : path.updates[leg])
+        for (const Node node : update) moves.push_back({first + leg, {node, values.flip(node)[node]}, node != update[0]});
+  }
+  return moves;
+}
+
+Outcome Dynamics::search(Lits assumptions, unsigned doubts, std::uint64_t deadline) {
+  // Deep events that are let happen unexplained, to see whether anything else stands in the way.
+  std::vector<std::uint32_t> tolerated;
+  const auto finish = [&](Outcome outcome) {
+    for (const std::uint32_t event : tolerated) {
+      if (outcome != Outcome::found) reset();
+      doubt(events_[event].happens, too_deep);
+    }
+    return outcome;
+  };
+  for (;;) {
+    const Outcome outcome = solve(assumptions, doubts | too_deep, deadline);
+    if (outcome == Outcome::stopped) return finish(outcome);
+    std::vector<std::uint32_t> shallow;
+    if (outcome == Outcome::refuted) {
+      std::vector<std::uint32_t> deep;
+      for (const Lit lit : core())
+        if (doubted(lit, too_deep)) (events_[meaning(lit).a].number > unchecked_depth ? deep : shallow).push_back(meaning(lit).a);
+      if (deep.empty() && shallow.empty()) return finish(outcome);
+      if (!shallow.empty()) deep.clear();
+      for (const std::uint32_t event : deep) doubt(events_[event].happens, too_deep, false);
+      tolerated.insert(tolerated.end(), deep.begin(), deep.end());
+    } else if (setting_.semantics == Semantics::synchronous) {
+      if (!refute_synchronous()) return outcome;
+      if (cancel && *cancel) return Outcome::stopped;
+    } else if (std::none_of(tolerated.begin(), tolerated.end(), [&](auto e) { return is_true(events_[e].happens); })) {
+      return finish(outcome);
+    } else if (!refute_deep_events(tolerated)) {
+      shallow.swap(tolerated);
+    }
+    for (const std::uint32_t event : shallow) deepen(event);
+  }
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,73 @@
+#include "search/crew.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include <thread>
+
+namespace boolfit::search {
+
+struct Crew::Pool {
+  // Decision diagrams recurse once for each term.
+  static constexpr std::size_t stack_bytes = std::size_t{64} << 20;
+
+  explicit Pool(unsigned threads)
+      : parallelism(tbb::global_control::max_allowed_parallelism, threads), arena(static_cast<int>(threads)) {}
+
+  tbb::global_control parallelism, stack{tbb::global_control::thread_stack_size, stack_bytes};
+  tbb::task_arena arena;
+  tbb::task_group group;
+};
+
+Crew::Crew(const FitOptions& options, std::function<void(const Progress&)> progress)
+    : size_(options.threads ? options.threads : std::max(1U, std::thread::hardware_concurrency())),
+      cancel_(options.cancel),
+      progress_(std::move(progress)) {}
+
+void Crew::run(const std::function<void()>& work) {
+  const auto wait = [&] {
+    if (pool_) pool_->arena.execute([&] { pool_->group.wait(); });
+  };
+  try {
+    work();
+    while (!later_.empty()) {
+      const std::function<void()> next = std::move(later_.back());
+      later_.pop_back();
+      next();
+    }
+  } catch (...) {
+    if (pool_) pool_->group.cancel();
+    wait();
+    throw;
+  }
+  // From here on this thread counts only while it runs a task.
+  --busy_;
+  wait();
+  ++busy_;
+}
+
+void Crew::spawn(std::function<void()> work) {
+  if (size_ == 1) return later_.push_back(std::move(work));
+  if (!pool_) pool_ = std::make_shared<Pool>(size_);
+  ++busy_;
+  pool_->arena.execute([&] {
+    pool_->group.run([this, task = std::move(work)] {
+      task();
+      --busy_;
+    });
+  });
+}
+
+void Crew::report(const Progress& progress) {
+  if (!progress_) return;
+  const std::lock_guard lock(mutex_);
+  progress_(progress);
+}
+
+void Crew::count(const Counters& counters) {
+  const std::lock_guard lock(mutex_);
+  counters_ += counters;
+}
+
+}  // namespace boolfit::search

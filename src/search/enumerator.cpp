@@ -1,0 +1,180 @@
+#include "search/enumerator.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace boolfit::search {
+double tune(const char* name, double fallback);
+namespace {
+
+constexpr std::uint64_t slice = 100'000;
+
+std::uint64_t by_length(const Functions::Choice& choice) {
+  return 2 * static_cast<std::uint64_t>(std::popcount(choice.literals)) + !choice.is_term();
+}
+
+unsigned share_of_pivot(std::size_t position, unsigned shards) {
+  std::mt19937 fixed(position);  // NOLINT(cert-msc51-cpp): every shard must draw the same.
+  return position < std::bit_width(shards) ? (1U << position) % shards : fixed() % shards;
+}
+
+}  // namespace
+
+Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> most_size, Shard shard, Crew& crew)
+    : space_(forest.front()->setting().space), kind_(kind), shard_(shard), crew_(crew), collection_(space_, kind, most_size) {
+  for (auto& subtree : forest) {
+    auto& workers = resting_.emplace_back();
+    workers.push_back(std::make_unique<Worker>());
+    workers.back()->subtree = std::move(subtree);
+  }
+  if (shard.count == 1) return;
+  // Terms near the readouts, where a node has a choice.
+  const std::size_t wanted = std::bit_width(shard.count) + 6;
+  for (auto node = space_.order.rbegin(); node != space_.order.rend(); ++node)
+    for (std::size_t i = 1; i < space_.regulators[*node].size() && i < 3 && pivots_.size() < wanted; ++i)
+      pivots_.push_back({*node, bit(i - 1)});
+}
+
+void Enumerator::set_universe(std::optional<std::vector<NodeTerm>> terms) {
+  if (terms) std::sort(terms->begin(), terms->end());
+  universe_ = std::move(terms);
+  ++universe_version_;
+}
+
+void Enumerator::catch_up(Worker& worker) {
+  Subtree& subtree = *worker.subtree;
+  collection_.block_new(subtree, worker.blocker, worker.blocked);
+  if (std::exchange(worker.universe, universe_version_) == universe_version_) return;
+  subtree.reset();
+  for (const Lit lit : std::exchange(worker.exclusions, {})) subtree.doubt(lit, excluded, false);
+  if (!universe_) return;
+  auto term = universe_->begin();
+  for (Node node = 0; node < space_.size(); ++node) {
+    std::vector<Mask> own;
+    for (; term != universe_->end() && term->node == node; ++term) own.push_back(term->literals);
+    subtree.other_terms(node, own, worker.exclusions);
+  }
+  for (const Lit lit : worker.exclusions) subtree.doubt(lit, excluded);
+}
+
+void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, std::vector<Lit> cube) {
+  Subtree& subtree = *worker->subtree;
+  static const int always_minimal = tune("MINIMAL", 0);
+  const bool minimal = kind_ == BoxKind::minimal && (always_minimal || quota_.minimal || !has_boxes(subtree.setting()));
+  bool afresh = true;
+  for (std::uint64_t deadline = subtree.work() + slice + 4 * subtree.literal_count();;) {
+    if (crew_.cancelled() || collection_.box_count() >= quota_.boxes) {
+      unfinished_ = true;
+      break;
+    }
+    catch_up(*worker);
+    const std::uint64_t limit = crew_.size() > 1 && !quota_.minimal ? deadline : Solver::unlimited;
+    const Outcome outcome = minimal ? subtree.find_minimal(cube, excluded, by_length, std::exchange(afresh, false), limit)
+                                    : subtree.search(cube, excluded, limit);
+    if (outcome == Outcome::refuted) break;
+    if (outcome == Outcome::found) collection_.add(box_around(subtree, kind_));
+    if (subtree.work() < deadline) continue;
+    deadline = subtree.work() + slice + 4 * subtree.literal_count();
+    crew_.report(progress_);
+  }
+  crew_.count(std::exchange(subtree.counters, {}));
+  const std::lock_guard lock(mutex_);
+  resting_[tree].push_back(std::move(worker));
+}
+
+bool Enumerator::sweep_cube(const std::vector<std::pair<NodeTerm, bool>>& cube, Quota quota) {
+  quota_ = quota;
+  unfinished_ = false;
+  crew_.run([&] {
+    for (std::size_t tree = 0; tree < resting_.size(); ++tree) {
+      auto worker = std::move(resting_[tree].back());
+      resting_[tree].pop_back();
+      std::vector<Lit> assumptions;
+      worker->subtree->reset();
+      for (const auto& [term, used] : cube) assumptions.push_back(with_value(worker->subtree->uses(term), used));
+      explore(tree, std::move(worker), assumptions);
+    }
+  });
+  return !unfinished_;
+}
+
+bool Enumerator::sweep(Quota quota) {
+  if (quota.boxes != Quota{}.boxes) quota.boxes += collection_.box_count();
+  for (Mask pattern = 0; pattern < bit(pivots_.size()); ++pattern) {
+    unsigned sum = 0;
+    for_each_bit(pattern, [&](std::uint32_t i) { sum += share_of_pivot(i, shard_.count); });
+    if (sum % shard_.count != shard_.index) continue;
+    std::vector<std::pair<NodeTerm, bool>> cube;
+    for (std::size_t i = 0; i < pivots_.size(); ++i) cube.emplace_back(pivots_[i], pattern & bit(i));
+    if (!sweep_cube(cube, quota)) return false;
+    if (kind_ != BoxKind::minimal || pattern == 0) continue;
+
+    // A member may contain a network of another shard, which has only some of the pivots.
+    const Diagram& networks = collection_.networks();
+    Diagram::TermSet allowed(networks.terms.size(), 1), wanted(networks.terms.size());
+    for (const auto& [term, used] : cube)
+      if (const auto at = std::find(networks.terms.begin(), networks.terms.end(), term); at != networks.terms.end())
+        allowed[at - networks.terms.begin()] = wanted[at - networks.terms.begin()] = static_cast<char>(used);
+    if (networks.restricted(allowed).most_of(wanted) < std::popcount(pattern)) continue;
+    std::erase_if(cube, [](const auto& literal) { return literal.second; });
+    if (!sweep_cube(cube, quota)) return false;
+  }
+  return true;
+}
+
+Diagram Enumerator::own(const Diagram& networks) const {
+  if (shard_.count == 1) return networks;
+  std::vector<unsigned> shares;
+  for (const NodeTerm term : networks.terms) {
+    const auto pivot = std::find(pivots_.begin(), pivots_.end(), term);
+    shares.push_back(pivot == pivots_.end() ? 0 : share_of_pivot(pivot - pivots_.begin(), shard_.count));
+  }
+  return networks.part(shares, shard_.count, shard_.index);
+}
+
+Enumerator::Result Enumerator::run(std::size_t wanted, Progress progress) {
+  static const bool verbose = tune("V", 0);
+  static const double growth = tune("GROWTH", 8), free_boxes = tune("FREEBOXES", 64);
+  progress_ = std::move(progress);
+  const double enough = wanted ? static_cast<double>(wanted) : std::numeric_limits<double>::infinity();
+  Result proved;
+  std::vector<NodeTerm> universe;
+  const auto in_universe = [&](const Diagram& networks) {
+    Diagram::TermSet known;
+    for (const NodeTerm term : networks.terms) known.push_back(std::binary_search(universe.begin(), universe.end(), term));
+    return known;
+  };
+  for (;;) {
+    // Unrestricted, for new terms or the end.
+    set_universe(std::nullopt);
+    const std::size_t boxes = collection_.box_count();
+    if (sweep({boxes / 4 + 1, boxes == 0})) return {own(collection_.networks()), true};
+    if (kind_ != BoxKind::minimal) proved.networks = own(collection_.networks());
+    if (crew_.cancelled()) return proved;
+    if (kind_ == BoxKind::minimal && (boxes >= free_boxes || own(collection_.networks()).count() >= enough)) {
+      for (bool grown = true; grown && progress_.found < enough;) {
+        const Diagram candidates = own(collection_.networks());
+        Diagram::TermSet known = in_universe(candidates);
+        const double aim = std::min(enough, std::max(growth * progress_.found, 16.0));
+        grown = candidates.grow(known);
+        if (!grown && candidates.count() < enough) break;
+        while (candidates.restricted(known).count() < aim && candidates.grow(known)) {}
+        for (std::size_t term = 0; term < known.size(); ++term)
+          if (known[term]) universe.push_back(candidates.terms[term]);
+        std::sort(universe.begin(), universe.end());
+        universe.erase(std::unique(universe.begin(), universe.end()), universe.end());
+        set_universe(universe);
+        if (!sweep({})) return proved;
+        const Diagram closed = own(collection_.networks());
+        proved.networks = closed.restricted(in_universe(closed));
+        progress_.found = proved.networks.count();
+        if (verbose) fprintf(stderr, "closed: terms %zu boxes %zu found %g of %g vertices %zu conflicts %lu props %lu\n", universe.size(), collection_.box_count(), progress_.found, closed.count(), closed.vertices.size(), crew_.counters().conflicts, crew_.counters().propagations);
+      }
+    }
+    progress_.found = proved.networks.count();
+    crew_.report(progress_);
+    if (progress_.found >= enough) return proved;
+  }
+}
+
+}  // namespace boolfit::search

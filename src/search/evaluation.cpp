@@ -1,0 +1,112 @@
+// What it takes for a function that is still being chosen to give 1 or 0 at some moment.
+
+#include <boost/container/small_vector.hpp>
+
+#include "search/functions.hpp"
+
+namespace boolfit::search {
+namespace {
+
+using Options = boost::container::small_vector<Lit, 32>;
+constexpr std::size_t crowd = 11;
+
+}  // namespace
+
+bool Functions::crowded(Node node) const {
+  return space_.regulators[node].size() > crowd && space_.listed[node].empty();
+}
+
+void Functions::require_value(Lit goal, Node node, Moment moment, bool value) {
+  entail(goal, {has_function(node)});
+  if (choices_of(node).empty()) return;
+  const std::uint32_t all = choices_of(node)[0];
+  if (value) return require_firing(goal, all, moment, true, !crowded(node));
+  require_silence(goal, all, moment);
+  if (!crowded(node)) return;
+  nodes_[node].silences.push_back({goal, moment});
+  for (const Timed& other : nodes_[node].long_firings)
+    add_clause({~goal, ~other.goal, separable(node, other.moment, moment)});
+}
+
+// The choice is used, and the literals that all its terms have hold.
+Lit Functions::firing(std::uint32_t index, Moment moment) {
+  const Choice choice = choices_[index];
+  if (never(choice.used)) return Lit::no;
+  Options needs{choice.used};
+  bool possible = true;
+  for_each_bit(choice.literals, [&](std::uint32_t i) {
+    const Lit seen = sees(moment, choice.node, space_.regulators[choice.node][i]);
+    possible = possible && !never(seen);
+    if (seen != Lit::yes) needs.push_back(seen);
+  });
+  if (!possible) return Lit::no;
+  if (needs.size() == 1 && choice.is_term()) return choice.used;
+  const Lit goal = new_literal({Meaning::Kind::firing, index, moment.pack()});
+  if (!choice.is_term()) make_goal(goal);
+  for (const Lit need : needs) require(goal, {need});
+  hint(goal, choice.used);
+  return goal;
+}
+
+void Functions::require_firing(Lit goal, std::uint32_t choice, Moment moment, bool terms, bool classes) {
+  Options options;
+  for (auto [child, end] = children(choice); child != end; ++child)
+    if (choices_[child].is_term() ? terms : classes) options.push_back(firing(child, moment));
+  if (!classes) options.push_back(new_goal({Meaning::Kind::long_firing, choice, moment.pack()}));
+  require(goal, Lits(options.data(), options.size()));
+}
+
+// Every term of the class is unused or has a literal that fails.
+void Functions::require_silence(Lit goal, std::uint32_t index, Moment moment) {
+  for (auto [child, end] = children(index); child != end; ++child) {
+    const Choice choice = choices_[child];
+    if (never(choice.used)) continue;
+    Options options{~choice.used};
+    for_each_bit(choice.literals & ~choices_[index].literals, [&](std::uint32_t i) {
+      const auto [regulator, value] = space_.regulators[choice.node][i];
+      options.push_back(sees(moment, choice.node, {regulator, !value}));
+    });
+    if (!choice.is_term()) options.push_back(new_goal({Meaning::Kind::silence, child, moment.pack()}));
+    require(goal, Lits(options.data(), options.size()));
+  }
+}
+
+// A term that fires at one moment and not at another has a literal that tells them apart. This follows from
+// the rest, but only after trying every term.
+Lit Functions::separable(Node node, Moment firing, Moment silent) {
+  const Lit goal = new_goal({Meaning::Kind::separable, node, static_cast<std::uint32_t>(moment_pairs_.size())});
+  moment_pairs_.emplace_back(firing, silent);
+  make_urgent(goal);
+  return goal;
+}
+
+void Functions::unfold_evaluation(Lit goal) {
+  const auto [kind, subject, when] = meaning(goal);
+  const Moment moment = Moment::unpack(when);
+  if (kind == Meaning::Kind::firing) {
+    require_firing(goal, subject, moment, true, true);
+  } else if (kind == Meaning::Kind::silence) {
+    require_silence(goal, subject, moment);
+  } else if (kind == Meaning::Kind::long_firing) {
+    const Node node = choices_[subject].node;
+    require_firing(goal, subject, moment, false, true);
+    nodes_[node].long_firings.push_back({goal, moment});
+    for (const Timed& other : nodes_[node].silences)
+      add_clause({~goal, ~other.goal, separable(node, moment, other.moment)});
+  } else {
+    const auto [firing_moment, silent_moment] = moment_pairs_[when];
+    std::vector<Lit> options;
+    for (std::uint32_t i = 0; i < space_.regulators[subject].size(); ++i) {
+      const auto [regulator, value] = space_.regulators[subject][i];
+      const Lit holds = sees(firing_moment, subject, {regulator, value});
+      const Lit fails = sees(silent_moment, subject, {regulator, !value});
+      if (never(holds) || never(fails)) continue;
+      options.push_back(new_literal());
+      for (const Lit need : {edge(subject, i), holds, fails}) require(options.back(), {need});
+      hint(options.back(), edge(subject, i));
+    }
+    require(goal, options);
+  }
+}
+
+}  // namespace boolfit::search

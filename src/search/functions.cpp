@@ -1,0 +1,243 @@
+#include "search/functions.hpp"
+
+#include <algorithm>
+
+namespace boolfit::search {
+namespace {
+
+using Kind = Meaning::Kind;
+
+// A class with so few extensions lists its terms at once.
+constexpr int flat_root = 5, flat_class = 3;
+
+bool in_class(Mask term, const Functions::Choice& choice) {
+  return choice.is_term() ? term == choice.literals
+                          : term != choice.literals && within(choice.literals, term) &&
+                                within(term, choice.literals | choice.extensions);
+}
+
+}  // namespace
+
+Functions::Functions(const Setting& setting) : setting_(setting), space_(setting.space), nodes_(space_.size()) {
+  cancel = setting.options.cancel;
+  for (const Node node : space_.order) {
+    const std::size_t count = space_.regulators[node].size();
+    if (count == 0) continue;
+    const std::uint32_t all = add_choice(node, 0, ~Mask{0} >> (most_regulators - count));
+    nodes_[node].first_edge = static_cast<std::uint32_t>(edges_.size());
+    for (std::uint32_t i = 0; i < count && space_.admissible; ++i) edges_.push_back(new_literal({Kind::edge, all, i}));
+    children(all);
+    for (std::uint32_t i = 0; i < count && space_.admissible; ++i) require_containing(edge(node, i), all, i);
+  }
+  if (!space_.admissible) return;
+  add_admissibility();
+  for (const PartialFunction& partial : setting.problem.constraints.partial_functions) add_partial_function(partial);
+}
+
+void Functions::add_admissibility() {
+  std::vector<Lit> driven(space_.size(), Lit::yes), observed = driven;
+  for (Node node = 0; node < space_.size(); ++node) {
+    if (space_.controllable && !space_.source[node]) driven[node] = new_literal({Kind::driven});
+    if (setting_.observable && !space_.readout[node]) observed[node] = new_literal({Kind::observed});
+  }
+  std::vector<std::vector<Lit>> inflows(space_.size()), outflows(space_.size());
+  const auto link = [&](Lit used, Lit further) {
+    if (further == Lit::yes) return used;
+    const Lit both = new_literal();
+    require(both, {used});
+    require(both, {further});
+    hint(both, used);
+    return both;
+  };
+  for (Node node = 0; node < space_.size(); ++node) {
+    for (std::uint32_t i = 0; i < space_.regulators[node].size(); ++i) {
+      const Node regulator = space_.regulators[node][i].node;
+      if (space_.twins[node] & bit(i)) add_clause({~edge(node, i), ~edge(node, i + 1)});
+      add_clause({~edge(node, i), driven[regulator]});
+      if (regulator == node) continue;
+      if (driven[node] != Lit::yes) inflows[node].push_back(link(edge(node, i), driven[regulator]));
+      if (observed[regulator] != Lit::yes) outflows[regulator].push_back(link(edge(node, i), observed[node]));
+    }
+  }
+  for (Node node = 0; node < space_.size(); ++node) {
+    if (driven[node] != Lit::yes) require(driven[node], inflows[node]);
+    if (observed[node] != Lit::yes) require(observed[node], outflows[node]);
+    add_clause({~has_function(node), observed[node]});
+  }
+}
+
+void Functions::add_partial_function(const PartialFunction& partial) {
+  const auto need = [&](const Term& term, bool or_longer) {
+    const Mask literals = space_.mask(partial.node, term);
+    std::vector<Lit> options;
+    for (const Mask listed : space_.listed[partial.node])
+      if (literals && (or_longer ? within(literals, listed) : literals == listed))
+        options.push_back(uses({partial.node, listed}));
+    add_lemma(options);
+  };
+  for (const Term& term : partial.terms) need(term, false);
+  for (const Term& stem : partial.stems) need(stem, true);
+}
+
+std::uint32_t Functions::add_choice(Node node, Mask literals, Mask extensions) {
+  const auto index = static_cast<std::uint32_t>(choices_.size());
+  const Lit used = new_literal({Kind::choice, index});
+  if (extensions) make_goal(used);
+  if (!extensions && setting_.sized) watch(used);
+  if (doubt_new_choices_) doubt(used, unneeded);
+  choices_.push_back({node, literals, extensions, used});
+  nodes_[node].choices.push_back(index);
+  return index;
+}
+
+void Functions::add_child(std::uint32_t parent_index, Mask literals, Mask extensions) {
+  const Choice parent = choices_[parent_index];
+  const Choice child = choices_[add_choice(parent.node, literals, extensions)];
+  ++choices_[parent_index].child_count;
+  add_clause({~child.used, parent.used});
+  if (!space_.admissible) return;
+  for_each_bit(literals & ~parent.literals, [&](std::uint32_t i) { add_clause({~child.used, edge(child.node, i)}); });
+  const auto absorbs = [](const Choice& shorter, const Choice& longer) {
+    return shorter.is_term() && within(shorter.literals, longer.literals) && shorter.used != longer.used;
+  };
+  for (const std::uint32_t index : choices_of(child.node)) {
+    const Choice& other = choices_[index];
+    if ((absorbs(other, child) && !absorbs(other, parent)) || absorbs(child, other))
+      add_clause({~child.used, ~other.used});
+  }
+}
+
+std::pair<std::uint32_t, std::uint32_t> Functions::children(std::uint32_t index) {
+  if (choices_[index].first_child == 0) {
+    choices_[index].first_child = static_cast<std::uint32_t>(choices_.size());
+    const Choice choice = choices_[index];
+    const Node node = choice.node;
+    const auto length = [](Mask term) { return static_cast<std::size_t>(std::popcount(term)); };
+    std::vector<Mask> terms = space_.listed[node];
+    const bool flat = std::popcount(choice.extensions) <= (choice.literals ? flat_class : flat_root);
+    const bool split = terms.empty() && !flat;
+    if (split) {
+      for_each_bit(choice.extensions, [&](std::uint32_t i) { terms.push_back(choice.literals | bit(i)); });
+    } else if (terms.empty()) {
+      for (Mask extra = choice.extensions; extra; extra = (extra - 1) & choice.extensions)
+        if (const Mask term = choice.literals | extra;
+            length(term) <= space_.longest_term && !(term & space_.opposites(node, term)))
+          terms.push_back(term);
+    }
+    std::sort(terms.begin(), terms.end(), [&](Mask a, Mask b) { return std::pair(length(a), a) < std::pair(length(b), b); });
+    for (const Mask term : terms) add_child(index, term, 0);
+    for (const Mask term : terms) {
+      const Mask later = choice.extensions & ~(2 * (term & ~choice.literals) - 1) & ~space_.opposites(node, term);
+      if (split && later && length(term) < space_.longest_term) add_child(index, term, later);
+    }
+  }
+  return {choices_[index].first_child, choices_[index].first_child + choices_[index].child_count};
+}
+
+void Functions::require_containing(Lit goal, std::uint32_t choice, std::uint32_t regulator) {
+  std::vector<Lit> options;
+  for (auto [child, end] = children(choice); child != end; ++child) {
+    if (choices_[child].literals & bit(regulator)) {
+      options.push_back(choices_[child].used);
+    } else if (choices_[child].extensions & bit(regulator)) {
+      options.push_back(new_goal({Kind::contains, child, regulator}));
+      add_clause({~options.back(), choices_[child].used});
+    }
+  }
+  entail(goal, options);
+}
+
+Lit Functions::uses(NodeTerm term) {
+  if (choices_of(term.node).empty()) return Lit::no;
+  std::uint32_t at = choices_of(term.node)[0];
+  while (!choices_[at].is_term()) {
+    auto [child, end] = children(at);
+    while (child != end && !in_class(term.literals, choices_[child])) ++child;
+    if (child == end) return Lit::no;
+    at = child;
+  }
+  return choices_[at].used;
+}
+
+std::vector<Mask> Functions::function(Node node) const {
+  std::vector<Mask> terms;
+  if (!is_true(has_function(node))) return terms;
+  for (const std::uint32_t index : choices_of(node))
+    if (choices_[index].is_term() && is_true(choices_[index].used)) terms.push_back(choices_[index].literals);
+  return terms;
+}
+
+std::vector<NodeTerm> Functions::network() const {
+  std::vector<NodeTerm> terms;
+  for (const Choice& choice : choices_)
+    if (choice.is_term() && is_true(choice.used)) terms.push_back({choice.node, choice.literals});
+  return terms;
+}
+
+void Functions::other_terms_within(std::uint32_t choice, std::span<const Mask> terms, std::vector<Lit>& result) {
+  if (std::none_of(terms.begin(), terms.end(), [&](Mask term) { return in_class(term, choices_[choice]); }))
+    result.push_back(choices_[choice].used);
+  else if (!choices_[choice].is_term())
+    for (auto [child, end] = children(choice); child != end; ++child) other_terms_within(child, terms, result);
+}
+
+void Functions::other_terms(Node node, std::span<const Mask> terms, std::vector<Lit>& result) {
+  if (!choices_of(node).empty()) other_terms_within(choices_of(node)[0], terms, result);
+}
+
+void Functions::other_function(Node node, std::span<const Mask> terms, std::vector<Lit>& result) {
+  for (const Mask term : terms) result.push_back(~uses({node, term}));
+  other_terms(node, terms, result);
+}
+
+std::vector<Lit> Functions::assume_network(std::span<const std::vector<Mask>> functions) {
+  reset();
+  std::vector<Lit> assumptions;
+  for (Node node = 0; node < space_.size(); ++node) other_function(node, functions[node], assumptions);
+  for (Lit& lit : assumptions) lit = ~lit;
+  return assumptions;
+}
+
+bool Functions::unfold(Lit goal) {
+  const Meaning what = meaning(goal);
+  if (what.kind == Kind::contains) {
+    require_containing(goal, what.a, what.b);
+  } else if (what.kind == Kind::choice) {
+    std::vector<Lit> options;
+    for (auto [child, end] = children(what.a); child != end; ++child) options.push_back(choices_[child].used);
+    entail(goal, options);
+  } else {
+    unfold_evaluation(goal);
+  }
+  return true;
+}
+
+// Size is counted by edge, so that its lower bounds hold for terms that have not been made yet.
+void Functions::notify(Lit lit) {
+  if (meaning(lit).kind != Kind::choice || !setting_.sized || !choices_[meaning(lit).a].is_term()) return;
+  const Choice term = choices_[meaning(lit).a];
+  Mask shared = 0;
+  for (const std::uint32_t index : choices_of(term.node))
+    if (const Choice& other = choices_[index]; is_true(other.used) && other.is_term() && other.used != lit)
+      shared |= other.literals & term.literals;
+  for_each_bit(shared, [&](std::uint32_t i) {
+    std::vector<Lit> clause;
+    for (const std::uint32_t index : choices_of(term.node))
+      if (const Choice& other = choices_[index]; is_true(other.used) && other.is_term() && (other.literals & bit(i)))
+        clause.push_back(~other.used);
+    Lit repeated = edge(term.node, i);
+    for (std::size_t times = 2; times <= clause.size(); ++times) {
+      const auto [entry, added] = repeats_.try_emplace({edge(term.node, i), times});
+      if (added) {
+        entry->second = new_literal();
+        add_clause({~entry->second, repeated});
+        add_size_literal(entry->second);
+      }
+      repeated = entry->second;
+    }
+    clause.push_back(repeated);
+    if (!is_true(repeated)) add_clause(clause);
+  });
+}
+
+}  // namespace boolfit::search

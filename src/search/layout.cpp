@@ -1,0 +1,200 @@
+#include "search/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "boolfit/model/error.hpp"
+
+namespace boolfit::search {
+namespace {
+
+constexpr std::size_t most_cells = 100'000'000, most_open_literals = 12;
+
+std::vector<char> spread(std::vector<char> marked, const std::vector<std::vector<Node>>& neighbours) {
+  std::vector<Node> pending;
+  for (Node node = 0; node < marked.size(); ++node)
+    if (marked[node]) pending.push_back(node);
+  for (std::size_t i = 0; i < pending.size(); ++i)
+    for (const Node next : neighbours[pending[i]])
+      if (!std::exchange(marked[next], 1)) pending.push_back(next);
+  return marked;
+}
+
+template <class Value>
+void make_set(std::vector<Value>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+}  // namespace
+
+Space::Space(const Problem& problem)
+    : regulators(problem.pkn.size()), twins(size()), listed(size()), source(size()), readout(size()), rank(size()) {
+  for (const Node node : problem.data.stimuli) source[node] = 1;
+  for (const Node node : problem.constraints.control_nodes) source[node] = 1;
+  for (const Node node : problem.data.readouts) readout[node] = 1;
+  for (const auto& fixpoint : problem.constraints.fixpoints)
+    for (const Literal known : fixpoint) readout[known.node] = 1;
+}
+
+Space::Space(const Problem& problem, std::size_t max_clause_length, bool fully_controllable) : Space(problem) {
+  admissible = true;
+  controllable = fully_controllable && !problem.data.stimuli.empty();
+  if (max_clause_length) longest_term = max_clause_length;
+  for (Node node = 0; node < size(); ++node) regulators[node] = problem.pkn.regulators(node);
+  for (const Node node : problem.constraints.control_nodes) regulators[node].clear();
+
+  std::vector<std::vector<Node>> targets(size()), sources(size());
+  for (Node node = 0; node < size(); ++node)
+    for (const Literal regulator : regulators[node]) targets[regulator.node].push_back(node);
+  const std::vector<char> driven = controllable ? spread(source, targets) : std::vector<char>(size(), 1);
+  for (Node node = 0; node < size(); ++node) {
+    std::erase_if(regulators[node], [&](Literal regulator) { return !driven[regulator.node]; });
+    for (const Literal regulator : regulators[node]) sources[node].push_back(regulator.node);
+  }
+  const std::vector<char> observed = spread(readout, sources);
+  for (Node node = 0; node < size(); ++node)
+    if (!observed[node]) regulators[node].clear();
+  finish(problem.pkn);
+  for (const PartialFunction& partial : problem.constraints.partial_functions)
+    list_partial_function(partial, problem.pkn);
+}
+
+Space::Space(const Problem& problem, const Family& family) : Space(problem) {
+  for (const auto& [target, term] : family.terms())
+    regulators[target].insert(regulators[target].end(), term.begin(), term.end());
+  for (const Node node : problem.constraints.control_nodes) regulators[node].clear();
+  for (auto& literals : regulators) make_set(literals);
+  finish(problem.pkn);
+  for (const auto& [target, term] : family.terms())
+    if (!regulators[target].empty()) listed[target].push_back(mask(target, term));
+}
+
+void Space::list_partial_function(const PartialFunction& partial, const Pkn& pkn) {
+  const Node node = partial.node;
+  std::vector<Mask>& terms = listed[node];
+  for (const Term& term : partial.terms) terms.push_back(mask(node, term));
+  for (const Term& stem : partial.stems) {
+    const Mask fixed = mask(node, stem);
+    if (!fixed) continue;
+    if (regulators[node].size() - stem.size() > most_open_literals)
+      throw InputError(fmt::format("an open term of {} leaves more than {} regulators open: name more of them",
+                                   pkn.name(node), most_open_literals));
+    const Mask others = (bit(regulators[node].size()) - 1) & ~fixed;
+    for (Mask extra = others; extra; extra = (extra - 1) & others) terms.push_back(fixed | extra);
+    terms.push_back(fixed);
+  }
+  std::erase_if(terms, [&](Mask term) {
+    return !term || (term & opposites(node, term)) || static_cast<std::size_t>(std::popcount(term)) > longest_term;
+  });
+  make_set(terms);
+  if (terms.empty()) regulators[node].clear();
+}
+
+void Space::finish(const Pkn& pkn) {
+  for (Node node = 0; node < size(); ++node) {
+    const auto& literals = regulators[node];
+    if (literals.size() > most_regulators)
+      throw InputError(fmt::format("{} has {} signed regulators, and the limit is {}: remove the least certain",
+                                   pkn.name(node), literals.size(), most_regulators));
+    for (std::size_t i = 1; i < literals.size(); ++i)
+      if (literals[i - 1].node == literals[i].node) twins[node] |= bit(i - 1);
+  }
+  // Breadth first from the sources.
+  std::vector<std::vector<Node>> targets(size());
+  std::vector<Node> starts;
+  std::vector<char> seen = source;
+  for (Node node = 0; node < size(); ++node) {
+    for (const Literal regulator : regulators[node]) targets[regulator.node].push_back(node);
+    if (source[node]) starts.push_back(node);
+  }
+  for (std::size_t i = 0; i < starts.size(); ++i)
+    for (const Node next : targets[starts[i]])
+      if (!std::exchange(seen[next], 1)) starts.push_back(next);
+  for (Node node = 0; node < size(); ++node)
+    if (!seen[node]) starts.push_back(node);
+
+  // Next comes a node whose regulators all have their place, or failing that the one nearest the sources.
+  std::vector<std::size_t> waiting(size());
+  for (Node node = 0; node < size(); ++node) waiting[node] = regulators[node].size();
+  seen.assign(size(), 0);
+  for (const Node start : starts) {
+    if (std::exchange(seen[start], 1)) continue;
+    order.push_back(start);
+    for (std::size_t i = order.size() - 1; i < order.size(); ++i)
+      for (const Node next : targets[order[i]])
+        if (--waiting[next] == 0 && !std::exchange(seen[next], 1)) order.push_back(next);
+  }
+  for (std::uint32_t position = 0; position < size(); ++position) rank[order[position]] = position;
+}
+
+// 0 if the node cannot have the term.
+Mask Space::mask(Node node, const Term& term) const {
+  const auto& literals = regulators[node];
+  Mask result = 0;
+  for (const Literal literal : term) {
+    const auto found = std::lower_bound(literals.begin(), literals.end(), literal);
+    if (found == literals.end() || *found != literal) return 0;
+    result |= bit(found - literals.begin());
+  }
+  return result;
+}
+
+TargetTerm Space::term(NodeTerm term) const {
+  TargetTerm result{term.node, {}};
+  for_each_bit(term.literals, [&](std::uint32_t i) { result.term.push_back(regulators[term.node][i]); });
+  return result;
+}
+
+Timeline::Timeline(const Problem& problem, const Space& space, int factor, bool is_strict) : strict(is_strict) {
+  const auto& experiments = problem.data.experiments;
+  std::size_t total = 0;
+  for (const Experiment& experiment : experiments) total += experiment.points.size();
+  if (total * space.size() > most_cells)
+    throw InputError(fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
+                                 "experiments or a time window, or use --compress",
+                                 space.size(), total, most_cells));
+
+  std::vector<std::vector<Cell>> columns;
+  std::vector<std::vector<Observation>> by_rank(space.size());
+  for (std::uint32_t e = 0; e < experiments.size(); ++e) {
+    const Experiment& experiment = experiments[e];
+    std::vector<Cell> blank(space.size());
+    std::vector<char> control(space.size());
+    for (const Node node : problem.constraints.control_nodes) control[node] = 1;
+    for (auto point = experiment.points.rbegin(); point != experiment.points.rend(); ++point)
+      for (const auto& [node, value] : point->measurements)
+        if (control[node]) blank[node] = {Role::control, Reading(value, factor).value};
+    for (const auto& [node, value] : experiment.clamps) blank[node] = {Role::clamped, value};
+
+    for (std::uint32_t t = 0; t < experiment.points.size(); ++t) {
+      std::vector<Cell> column = blank;
+      bool repeats = t > 0;
+      for (const auto& [node, value] : experiment.points[t].measurements) {
+        Cell& cell = column[node];
+        if (cell.role == Role::clamped) continue;
+        cell.value = Reading(value, factor).value;
+        if (cell.role == Role::control)
+          blank[node] = cell;
+        else
+          cell.role = Role::measured;
+        repeats = repeats && columns.back()[node].role == cell.role && columns.back()[node].value == cell.value;
+      }
+      if (repeats && strict) continue;
+      const auto point = static_cast<std::uint32_t>(points.size());
+      for (const auto& [node, value] : experiment.points[t].measurements)
+        if (column[node].role == Role::measured)
+          by_rank[space.rank[node]].push_back({{node, column[node].value}, point, Reading(value, factor).payment});
+      if (t > 0) points.back().last = false;
+      points.push_back({e, t, t == 0, true, repeats});
+      columns.push_back(std::move(column));
+    }
+  }
+  cells.reserve(columns.size() * space.size());
+  for (Node node = 0; node < space.size(); ++node)
+    for (const auto& column : columns) cells.push_back(column[node]);
+  for (const auto& some : by_rank) observations.insert(observations.end(), some.begin(), some.end());
+}
+
+}  // namespace boolfit::search

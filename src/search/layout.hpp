@@ -1,0 +1,103 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "boolfit/search/fit.hpp"
+
+namespace boolfit::search {
+
+/// A term, or any set of one node's regulators: bit i is Layout::regulators[node][i].
+using Mask = std::uint64_t;
+constexpr std::size_t most_regulators = 64;
+constexpr Mask bit(std::size_t index) { return Mask{1} << index; }
+constexpr bool within(Mask part, Mask whole) { return (part & ~whole) == 0; }
+
+template <class Visit>
+void for_each_bit(Mask mask, const Visit& visit) {
+  for (; mask; mask &= mask - 1) visit(static_cast<std::uint32_t>(std::countr_zero(mask)));
+}
+
+struct NodeTerm {
+  Node node = 0;
+  Mask literals = 0;
+
+  friend auto operator<=>(const NodeTerm&, const NodeTerm&) = default;
+};
+
+/// The terms that functions are made of, and the rules that they obey.
+struct Space {
+  /// The admissible networks of a PKN.
+  Space(const Problem& problem, std::size_t max_clause_length, bool fully_controllable);
+  /// Any network made of a family's terms.
+  Space(const Problem& problem, const Family& family);
+
+  Node size() const { return static_cast<Node>(regulators.size()); }
+  Mask mask(Node node, const Term& term) const;
+  TargetTerm term(NodeTerm term) const;
+  /// The regulators of `node` that are those of `literals` with the other sign.
+  Mask opposites(Node node, Mask literals) const {
+    return (literals & twins[node]) << 1 | (literals >> 1 & twins[node]);
+  }
+
+  std::vector<std::vector<Literal>> regulators;  ///< Only those that an admissible network can use.
+  std::vector<Mask> twins;                       ///< Regulators that the next one repeats with the other sign.
+  std::vector<std::vector<Mask>> listed;         ///< If a node has any, they are its only terms.
+  std::vector<char> source, readout;             ///< A source is a stimulus or a control node.
+  std::vector<Node> order;                       ///< Regulators come before their targets, where loops allow.
+  std::vector<std::uint32_t> rank;               ///< Position in `order`.
+  std::size_t longest_term = most_regulators;
+  bool admissible = false, controllable = false;
+
+ private:
+  explicit Space(const Problem& problem);
+  void list_partial_function(const PartialFunction& partial, const Pkn& pkn);
+  void finish(const Pkn& pkn);
+};
+
+/// The experiments' time points in one row. A step goes by the number of the point that it starts from.
+struct Timeline {
+  /// If `strict`, no measurement may be contradicted, so a point that repeats the one before is dropped.
+  Timeline(const Problem& problem, const Space& space, int factor, bool strict);
+
+  struct Point {
+    std::uint32_t experiment, index;
+    bool first, last;
+    bool repeats;  ///< It measures nothing that the point before did not, and the same values.
+  };
+  enum class Role : std::uint8_t { hidden, measured, clamped, control };
+  struct Cell {
+    Role role = Role::hidden;
+    bool value = false;
+  };
+  struct Observation {
+    Literal reads;
+    std::uint32_t point;
+    Weight payment;
+  };
+
+  std::size_t index(Node node, std::uint32_t point) const { return node * points.size() + point; }
+  Cell cell(Node node, std::uint32_t point) const { return cells[index(node, point)]; }
+
+  bool strict;
+  std::vector<Point> points;
+  std::vector<Cell> cells;
+  std::vector<Observation> observations;  ///< By the node's rank, then by point.
+};
+
+/// All that the subtrees of one search share.
+struct Setting {
+  const Problem& problem;
+  const Space& space;
+  const Timeline& timeline;
+  const FitOptions& options;
+  Semantics semantics;
+  bool observable = false;  ///< Enforce rule 3 of admissibility, which minimal networks meet by themselves.
+  bool sized = false;       ///< Count the networks' literals.
+  bool every_trace = false;  ///< Keep the traces that a trace of no more weight makes unnecessary.
+
+  bool has_events() const { return semantics == Semantics::general || semantics == Semantics::asynchronous; }
+};
+
+}  // namespace boolfit::search

@@ -1,0 +1,189 @@
+// Learning from failure: nogoods, cores, and the activity that steers decisions towards recent failures.
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "search/solver.hpp"
+
+namespace boolfit::search {
+double tune(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
+namespace {
+
+const float activity_decay = tune("DECAY", 0.95F);
+// A variable whose activity has faded below this share of one bump is left to the goals.
+const float activity_horizon = tune("HORIZON", 0.02F);
+const std::uint32_t longest_backjump = tune("JUMP", 100);
+const int phase_mode = tune("PHASE", 0);
+constexpr std::uint32_t lasting_glue = 2, recently_used = 1U << 30;
+enum Seen : std::uint8_t { unseen, in_clause, implied, not_implied };
+
+}  // namespace
+
+Lits Solver::antecedents(Lit lit, Lit& storage) {
+  const Reason reason = variables_[variable(lit)].reason;
+  if (!(reason & binary)) return literals(reason).subspan(1);
+  storage = Lit{reason & ~binary};
+  return {&storage, 1};
+}
+
+bool Solver::redundant(Lit lit, int depth_left) {
+  if (variables_[variable(lit)].reason == decided || depth_left == 0) return false;
+  Lit storage{};
+  for (const Lit cause : antecedents(lit, storage)) {
+    Variable& state = variables_[variable(cause)];
+    if (state.level == 0) continue;
+    if (state.seen == unseen) {
+      touched_.push_back(variable(cause));
+      state.seen = redundant(cause, depth_left - 1) ? implied : not_implied;
+    }
+    if (state.seen == not_implied) return false;
+  }
+  return true;
+}
+
+void Solver::learn() {
+  ++counters.conflicts;
+  learnt_.assign(1, Lit::no);
+  Lits causes = conflict_;
+  Lit storage{};
+  std::size_t position = trail_.size(), pending = 0;
+  for (;;) {
+    for (const Lit cause : causes) {
+      Variable& state = variables_[variable(cause)];
+      if (state.seen || state.level == 0) continue;
+      state.seen = in_clause;
+      touched_.push_back(variable(cause));
+      if (state.level > 1) bump(variable(cause));
+      if (state.level == conflict_level_)
+        ++pending;
+      else
+        learnt_.push_back(cause);
+    }
+    const Variable* state = nullptr;
+    do state = &variables_[variable(trail_[--position])];
+    while (!state->seen || state->level != conflict_level_);
+    if (--pending == 0) break;
+    if (!(state->reason & binary) && code(clauses_[state->reason + 1]))
+      clauses_[state->reason + 1] = Lit{code(clauses_[state->reason + 1]) | recently_used};
+    causes = antecedents(trail_[position], storage);
+  }
+  learnt_[0] = ~trail_[position];
+
+  learnt_.erase(std::remove_if(learnt_.begin() + 1, learnt_.end(), [&](Lit lit) { return redundant(lit, 20); }),
+                learnt_.end());
+  for (const std::uint32_t var : touched_) variables_[var].seen = unseen;
+  touched_.clear();
+  std::sort(learnt_.begin() + 1, learnt_.end(), [&](Lit a, Lit b) { return level(a) > level(b); });
+  std::uint32_t glue = 1;
+  for (std::size_t i = 2; i < learnt_.size(); ++i) glue += level(learnt_[i]) != level(learnt_[i - 1]);
+  recent_glue_ += (glue - recent_glue_) / 32;
+  usual_glue_ += (glue - usual_glue_) / static_cast<double>(std::min<std::uint64_t>(counters.conflicts, 4096));
+
+  const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;
+  backtrack(conflict_level_ - jump > longest_backjump ? conflict_level_ - 1 : std::max(jump, 1U));
+  assign(learnt_[0], jump, jump ? attach(learnt_, glue | recently_used) : decided);
+  failed_ = false;
+
+  increment_ /= activity_decay;
+  if (increment_ > 1e30F) {
+    for (Variable& state : variables_) state.activity *= 1e-30F;
+    increment_ *= 1e-30F;
+  }
+}
+
+void Solver::extract_core() {
+  Lit storage{};
+  while (!conflict_.empty()) {
+    const Lit lit = conflict_.back();
+    conflict_.pop_back();
+    Variable& state = variables_[variable(lit)];
+    if (state.seen || state.level == 0) continue;
+    state.seen = in_clause;
+    touched_.push_back(variable(lit));
+    if (state.reason == decided)
+      core_.push_back(lit);
+    else
+      for (const Lit cause : antecedents(lit, storage)) conflict_.push_back(cause);
+  }
+  for (const std::uint32_t var : touched_) variables_[var].seen = unseen;
+  touched_.clear();
+  failed_ = false;
+}
+
+// Drops the less useful half of the nogoods. Nothing is decided, so no reason is needed again.
+void Solver::forget_clauses() {
+  std::vector<std::uint32_t> glues;
+  for (Reason at = 0; at < clauses_.size(); at += header + code(clauses_[at]))
+    if (const std::uint32_t glue = code(clauses_[at + 1]); glue > lasting_glue && glue < recently_used)
+      glues.push_back(glue);
+  const auto quarter = glues.begin() + static_cast<std::ptrdiff_t>(glues.size() / 4);
+  std::nth_element(glues.begin(), quarter, glues.end());
+  const std::uint32_t worst = glues.empty() ? ~0U : std::max(*quarter, lasting_glue + 1);
+
+  for (Slot& slot : slots_) {
+    const auto begin = watches_.begin() + slot.watches;
+    const auto is_long = [](Watch watch) { return watch.clause != binary; };
+    slot.watch_count = static_cast<std::uint32_t>(std::remove_if(begin, begin + slot.watch_count, is_long) - begin);
+  }
+  std::vector<Lit> old;
+  old.swap(clauses_);
+  clauses_.reserve(old.size());
+  learnt_count_ = 0;
+  for (Reason at = 0; at < old.size(); at += header + code(old[at])) {
+    const Lits clause(&old[at + header], code(old[at]));
+    const std::uint32_t glue = code(old[at + 1]);
+    if (glue >= worst && glue < recently_used) continue;
+    if (std::any_of(clause.begin(), clause.end(), [&](Lit lit) { return is_true(lit); })) continue;
+    scratch_.clear();
+    std::copy_if(clause.begin(), clause.end(), std::back_inserter(scratch_), [&](Lit l) { return !is_false(l); });
+    if (scratch_.size() > 1)
+      attach(scratch_, glue & ~recently_used);
+    else
+      add_clause(clause);
+  }
+  learnt_limit_ = std::max(learnt_limit_ + 300, learnt_count_ + 1500);
+}
+
+void Solver::heap_raise(std::uint32_t var) {
+  std::uint32_t at = variables_[var].heap_position;
+  for (; at > 1 && variables_[heap_[at / 2]].activity < variables_[var].activity; at /= 2)
+    variables_[heap_[at] = heap_[at / 2]].heap_position = at;
+  variables_[heap_[at] = var].heap_position = at;
+}
+
+void Solver::heap_insert(std::uint32_t var) {
+  if (variables_[var].activity < increment_ * activity_horizon) return;
+  variables_[var].heap_position = static_cast<std::uint32_t>(heap_.size());
+  heap_.push_back(var);
+  heap_raise(var);
+}
+
+void Solver::bump(std::uint32_t var) {
+  variables_[var].activity += increment_;
+  if (variables_[var].heap_position) heap_raise(var);
+}
+
+bool Solver::decide_active() {
+  while (heap_.size() > 1) {
+    const std::uint32_t top = heap_[1], last = heap_.back();
+    heap_.pop_back();
+    const auto size = static_cast<std::uint32_t>(heap_.size());
+    std::uint32_t at = 1;
+    for (std::uint32_t child = 2; child < size; at = child, child *= 2) {
+      child += child + 1 < size && variables_[heap_[child + 1]].activity > variables_[heap_[child]].activity;
+      if (variables_[heap_[child]].activity <= variables_[last].activity) break;
+      variables_[heap_[at] = heap_[child]].heap_position = at;
+    }
+    if (size > 1) variables_[heap_[at] = last].heap_position = at;
+    variables_[top].heap_position = 0;
+    if (values_[2 * top] || variables_[top].activity < increment_ * activity_horizon) continue;
+    bool value = variables_[top].last_value;
+    if (phase_mode == 1 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal)) value = false;
+    if (phase_mode == 2 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal) && !value) continue;
+    decide(with_value(Lit{2 * top}, value));
+    return true;
+  }
+  return false;
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,107 @@
+#include "search/optimiser.hpp"
+
+#include <set>
+#include <cstdio>
+
+namespace boolfit::search {
+double tune(const char* name, double fallback);
+namespace {
+
+class BranchAndBound {
+ public:
+  BranchAndBound(const Goal& goal, Crew& crew) : goal_(goal), crew_(crew) {}
+
+  Optimum run(Forest& forest) {
+    for (std::size_t i = 0; i < forest.size(); ++i) open_bounds_.insert(0);
+    crew_.run([&] {
+      for (std::size_t i = 1; i < forest.size(); ++i) spawn(std::move(forest[i]), 0);
+      if (!forest.empty()) explore(std::move(forest[0]), 0);
+    });
+    forest.clear();
+    Optimum result{best_ < endless ? std::optional<Weight>(best_) : std::nullopt, bound(), open_bounds_.empty()};
+    if (!result.finished) return result;
+    for (auto& leaf : leaves_) {
+      Objective& objective = (*leaf).*goal_.objective;
+      if (objective.bound() > most()) continue;
+      objective.cap(*leaf, most());
+      forest.push_back(std::move(leaf));
+    }
+    return result;
+  }
+
+ private:
+  static constexpr Weight endless = Weight{1} << 60;
+
+  Weight most() const { return std::min(goal_.forced.value_or(best_), endless) + std::min(goal_.tolerance, endless); }
+  Weight bound() const {
+    const Weight least = std::min<Weight>(best_, open_bounds_.empty() ? endless : *open_bounds_.begin());
+    return least < endless ? least : 0;
+  }
+
+  void spawn(std::unique_ptr<Subtree> subtree, Weight bound) {
+    crew_.spawn([this, bound, held = std::make_shared<std::unique_ptr<Subtree>>(std::move(subtree))] {
+      explore(std::move(*held), bound);
+    });
+  }
+
+  void raise(Weight& known, Weight reached) {
+    const std::lock_guard lock(mutex_);
+    open_bounds_.erase(open_bounds_.find(known));
+    open_bounds_.insert(known = std::max(known, reached));
+    if (goal_.on_bound) goal_.on_bound(bound());
+  }
+
+  void explore(std::unique_ptr<Subtree> subtree, Weight known) {
+    static const double slice = tune("SLICE", 200000), stall = tune("STALL", 10); static const bool verbose = tune("V", 0);
+    Objective& objective = (*subtree).*goal_.objective;
+    const Subtree::Target target{[&] { return most(); }, [&](Weight sum) {
+      const std::lock_guard lock(mutex_);
+      if (sum >= best_) return;
+      best_ = sum;
+      if (goal_.on_improvement) goal_.on_improvement(*subtree, sum);
+    }};
+    objective.begin(*subtree);
+    Outcome outcome = known > most() ? Outcome::refuted : Outcome::stopped;
+    while (outcome == Outcome::stopped && !crew_.cancelled()) {
+      const Counters before = subtree->counters;
+      outcome = subtree->minimise(objective, {}, target, subtree->work() + slice + 8 * subtree->literal_count());
+      raise(known, objective.bound());
+      if (verbose) fprintf(stderr, "slice: bound %ld known %ld best %ld cores %lu conflicts %lu vars %u sol %lu open %zu\n", objective.bound(), known, best_.load(), subtree->counters.cores - before.cores, subtree->counters.conflicts - before.conflicts, subtree->literal_count() / 2, subtree->counters.solutions, open_bounds_.size());
+      if (outcome != Outcome::stopped || crew_.cancelled()) break;
+      // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
+      if ((subtree->counters.cores - before.cores + 1) * stall * 10 > subtree->counters.conflicts - before.conflicts) continue;
+      const Lit branch = subtree->branching_literal({});
+      if (branch == Lit::no) continue;
+      objective.clear(*subtree);
+      auto other = std::make_unique<Subtree>(*subtree);
+      other->counters = {};
+      other->add_clause({~branch});
+      subtree->add_clause({branch});
+      objective.begin(*subtree);
+      {
+        const std::lock_guard lock(mutex_);
+        open_bounds_.insert(known);
+      }
+      spawn(std::move(other), known);
+    }
+    crew_.count(std::exchange(subtree->counters, {}));
+    if (outcome == Outcome::stopped) return;
+    const std::lock_guard lock(mutex_);
+    open_bounds_.erase(open_bounds_.find(known));
+    std::erase_if(leaves_, [&](const auto& leaf) { return ((*leaf).*goal_.objective).bound() > most(); });
+    if (outcome == Outcome::found) leaves_.push_back(std::move(subtree));
+  }
+
+  const Goal& goal_;
+  Crew& crew_;
+  std::mutex mutex_;
+  std::atomic<Weight> best_ = endless;
+  std::multiset<Weight> open_bounds_;
+  Forest leaves_;
+};
+
+}  // namespace
+
+Optimum optimise(Forest& forest, const Goal& goal, Crew& crew) { return BranchAndBound(goal, crew).run(forest); }
+
+}  // namespace boolfit::search

@@ -1,0 +1,97 @@
+#include "search/selection.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "search/box.hpp"
+
+namespace boolfit::search {
+namespace {
+
+// Takes again and again the network that is farthest from the nearest one taken.
+Family farthest_first(const Family& pool, std::size_t size) {
+  std::vector<boost::dynamic_bitset<>> rows(pool.size(), boost::dynamic_bitset<>(pool.terms().size()));
+  for (std::size_t index = 0; index < pool.size(); ++index)
+    for (const TermId term : pool.row(index)) rows[index].set(term);
+  std::vector<std::size_t> taken, nearest(pool.size(), pool.terms().size() + 1);
+  boost::dynamic_bitset<> difference;
+  while (taken.size() < size) {
+    taken.push_back(std::max_element(nearest.begin(), nearest.end()) - nearest.begin());
+    for (std::size_t index = 0; index < pool.size(); ++index) {
+      difference = rows[index];
+      nearest[index] = std::min(nearest[index], (difference ^= rows[taken.back()]).count());
+    }
+  }
+  return pool.select(taken);
+}
+
+// The solution in hand is minimal in its own subtree; another may hold a part of it.
+Box least_within(Forest& forest, Box box, const Subtree::Reluctance& reluctance) {
+  for (const auto& subtree : forest) {
+    subtree->reset();
+    std::vector<Lit> assumptions;
+    std::vector<std::vector<Mask>> functions(subtree->setting().space.size());
+    for (const Side& side : box) functions[side.node] = side.fixed;
+    for (Node node = 0; node < functions.size(); ++node) subtree->other_terms(node, functions[node], assumptions);
+    for (Lit& lit : assumptions) lit = ~lit;
+    if (subtree->find_minimal(assumptions, 0, reluctance, true) == Outcome::found) box = box_of(*subtree);
+  }
+  return box;
+}
+
+}  // namespace
+
+Family select_members(const Diagram& networks, const Space& space, const IdentifyOptions& options) {
+  std::mt19937_64 random(options.seed);
+  if (options.selection == Selection::first || options.limit == 0) return networks.first(space, options.limit);
+  if (options.selection == Selection::sample) return networks.sample(space, options.limit, random);
+  constexpr std::size_t most_comparisons = 20'000'000, largest_pool = 20'000;
+  const Family pool = networks.sample(space, std::max(options.limit, std::min(largest_pool, most_comparisons / options.limit)), random);
+  return pool.size() > options.limit ? farthest_first(pool, options.limit) : pool;
+}
+
+bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Progress progress, Family& found) {
+  const Space& space = forest.front()->setting().space;
+  const BoxKind kind = options.family == FamilyKind::all ? BoxKind::whole : BoxKind::minimal;
+  std::map<NodeTerm, std::uint64_t> uses;
+  std::mt19937_64 random(options.seed);
+  std::uint64_t salt = 0;
+  const Subtree::Reluctance reluctance = [&](const Functions::Choice& choice) {
+    const auto entry = choice.is_term() ? uses.find({choice.node, choice.literals}) : uses.end();
+    const std::uint64_t chance = (salt ^ (choice.literals * 0x9E3779B97F4A7C15 + choice.node)) * 0xD6E8FEB86659FD93 >> 48;
+    const std::uint64_t length = std::popcount(choice.literals) + !choice.is_term();
+    return ((entry == uses.end() ? 0 : entry->second) + length) << 16 | chance;
+  };
+  std::deque<Side> sides;
+  std::vector<BoxBlocker> blockers(forest.size());
+  std::size_t exhausted = 0;
+  for (std::size_t turn = 0; found.size() < options.limit && exhausted < forest.size() && !crew.cancelled(); ++turn) {
+    salt = random();
+    Subtree& subtree = *forest[turn % forest.size()];
+    const Outcome outcome = subtree.find_minimal({}, 0, reluctance, true);
+    exhausted = outcome == Outcome::refuted ? exhausted + 1 : 0;
+    if (outcome != Outcome::found) continue;
+    Box box = box_of(subtree);
+    if (forest.size() > 1 && kind == BoxKind::minimal) box = least_within(forest, box, reluctance);
+    if (crew.cancelled()) break;
+
+    std::vector<const Side*> kept;
+    std::vector<TermId> row;
+    for (const Side& side : box) {
+      kept.push_back(&sides.emplace_back(side));
+      for (const Mask term : side.fixed) {
+        ++uses[{side.node, term}];
+        row.push_back(found.add_term(space.term({side.node, term})));
+      }
+    }
+    std::sort(row.begin(), row.end());
+    found.add(row);
+    for (std::size_t tree = 0; tree < forest.size(); ++tree) blockers[tree].block(*forest[tree], kept, kind);
+    progress.found = static_cast<double>(found.size());
+    crew.report(progress);
+  }
+  for (const auto& subtree : forest) crew.count(std::exchange(subtree->counters, {}));
+  return exhausted == forest.size();
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,241 @@
+#include "search/solver.hpp"
+
+#include <algorithm>
+
+namespace boolfit::search {
+
+Counters& Counters::operator+=(const Counters& other) {
+  for (const auto field : {&Counters::decisions, &Counters::propagations, &Counters::conflicts, &Counters::loops,
+                           &Counters::cycles, &Counters::cores, &Counters::goals, &Counters::solutions,
+                           &Counters::reachability_checks, &Counters::states, &Counters::undecided})
+    this->*field += other.*field;
+  return *this;
+}
+
+Solver::Solver() : requirements_(1) { assign(new_literal(), 0, decided); }
+
+Lit Solver::new_literal(Meaning meaning) {
+  const Lit lit{literal_count()};
+  for (int sign = 0; sign < 2; ++sign) {
+    values_.push_back(0);
+    slots_.emplace_back();
+  }
+  variables_.emplace_back();
+  meanings_.push_back(meaning);
+  return lit;
+}
+
+Lit Solver::new_goal(Meaning meaning) {
+  const Lit goal = new_literal(meaning);
+  make_goal(goal);
+  return goal;
+}
+
+void Solver::add_watch(Lit lit, Watch watch) {
+  Slot& slot = slots_[code(lit)];
+  if (slot.watch_count == slot.watch_capacity) {
+    const auto moved = static_cast<std::uint32_t>(watches_.size());
+    slot.watch_capacity = std::max(3U, 2 * slot.watch_capacity);
+    for (std::uint32_t i = 0; i < slot.watch_capacity; ++i)
+      watches_.push_back(i < slot.watch_count ? watches_[slot.watches + i] : Watch{});
+    slot.watches = moved;
+  }
+  watches_[slot.watches + slot.watch_count++] = watch;
+}
+
+Solver::Reason Solver::attach(Lits clause, std::uint32_t glue) {
+  if (clause.size() <= 2) {
+    const Lit other = clause.size() == 2 ? clause[1] : Lit::no;
+    add_watch(clause[0], {other, binary});
+    if (other != Lit::no) add_watch(other, {clause[0], binary});
+    return binary | code(other);
+  }
+  const auto position = static_cast<Reason>(clauses_.size());
+  for (const std::size_t field : {clause.size(), std::size_t{glue}, std::size_t{2}})
+    clauses_.push_back(Lit{static_cast<std::uint32_t>(field)});
+  for (const Lit lit : clause) clauses_.push_back(lit);
+  add_watch(clause[0], {clause[1], position});
+  add_watch(clause[1], {clause[0], position});
+  learnt_count_ += glue > 0;
+  return position;
+}
+
+void Solver::add_clause(Lits clause) {
+  scratch_.clear();
+  for (const Lit lit : clause) {
+    if (always(lit)) return;
+    if (!never(lit)) scratch_.push_back(lit);
+  }
+  if (scratch_.empty()) return fail({});
+  // Watch the literals that are not false, or else those that backtracking frees first.
+  const auto lifetime = [&](Lit lit) { return is_false(lit) ? level(lit) : ~0U; };
+  for (std::size_t i = 0; i < 2 && i < scratch_.size(); ++i)
+    for (std::size_t j = i + 1; j < scratch_.size() && is_false(scratch_[i]); ++j)
+      if (lifetime(scratch_[j]) > lifetime(scratch_[i])) std::swap(scratch_[i], scratch_[j]);
+  const Lit first = scratch_[0], second = scratch_.size() > 1 ? scratch_[1] : Lit::no;
+  if (second == Lit::no && values_[code(first)] == 0) return assign(first, 0, decided);
+  const Reason reason = attach(scratch_, 0);
+  if (is_false(first))
+    fail(scratch_);
+  else if (!is_true(first) && is_false(second))
+    assign(first, level(second), reason);
+}
+
+void Solver::add_lemma(Lits clause) {
+  for (const Lit lit : clause) insist_on(positive(lit) ? ~lit : lit);
+  add_clause(clause);
+}
+
+void Solver::add_requirement(Lit goal, Lits choices, bool any_order) {
+  slots_[code(goal)].flags |= is_goal;
+  const auto at = static_cast<std::uint32_t>(requirements_.size());
+  requirements_.push_back(Lit{at});
+  requirements_.push_back(~goal);
+  for (const Lit option : choices) {
+    if (always(option) && (any_order || option == Lit::yes)) return requirements_.resize(at);
+    if (!never(option)) requirements_.push_back(option);
+  }
+  const auto size = static_cast<std::uint32_t>(requirements_.size() - at - 2);
+  add_clause(Lits(&requirements_[at + 1], size + 1));
+  requirements_[at + 1] = Lit{2 * size + any_order};
+  std::uint32_t& last = slots_[code(goal)].last_requirement;
+  if (last) std::swap(requirements_[at], requirements_[last]);
+  last = at;
+}
+
+void Solver::insist_on(Lit preferred) {
+  if ((slots_[code(preferred)].flags | slots_[code(~preferred)].flags) & root) return;
+  slots_[code(preferred)].flags |= root;
+  roots_.push_back(preferred);
+}
+
+void Solver::assign(Lit lit, std::uint32_t at_level, Reason reason) {
+  values_[code(lit)] = 1;
+  values_[code(~lit)] = -1;
+  Variable& state = variables_[variable(lit)];
+  state.level = at_level;
+  state.reason = reason;
+  trail_.push_back(lit);
+}
+
+void Solver::fail(Lits clause) {
+  std::uint32_t highest = 0;
+  for (const Lit lit : clause) highest = std::max(highest, level(lit));
+  if (highest == 0) impossible_ = true;
+  // Of several failures the lowest counts: undoing it undoes the others.
+  if (failed_ && highest >= conflict_level_) return;
+  failed_ = true;
+  conflict_level_ = highest;
+  conflict_.assign(clause.begin(), clause.end());
+}
+
+void Solver::propagate_clauses(Lit falsified) {
+  const std::uint32_t begin = slots_[code(falsified)].watches, own_level = level(falsified);
+  const std::uint32_t end = begin + slots_[code(falsified)].watch_count;
+  const std::int8_t* const value = values_.data();
+  Watch* pool = watches_.data();
+  std::uint32_t kept = begin, next = begin;
+  while (next != end) {
+    const Watch watch = pool[kept++] = pool[next++];
+    const std::int8_t blocker = value[code(watch.blocker)];
+    if (blocker > 0) continue;
+    if (watch.clause == binary) {
+      if (blocker == 0) {
+        assign(watch.blocker, own_level, binary | code(falsified));
+        continue;
+      }
+      const Lit pair[] = {falsified, watch.blocker};
+      fail(pair);
+      break;
+    }
+    const std::span<Lit> clause = literals(watch.clause);
+    const Lit other{code(clause[0]) ^ code(clause[1]) ^ code(falsified)};
+    pool[kept - 1].blocker = other;
+    if (value[code(other)] > 0) continue;
+
+    const auto size = static_cast<std::uint32_t>(clause.size()), resume = code(clauses_[watch.clause + 2]);
+    std::uint32_t at = resume;
+    while (at < size && value[code(clause[at])] < 0) ++at;
+    if (at == size) {
+      for (at = 2; at < resume && value[code(clause[at])] < 0;) ++at;
+      if (at == resume) at = size;
+    }
+    clause[0] = other;
+    clause[1] = falsified;
+    if (at < size) {
+      clauses_[watch.clause + 2] = Lit{at};
+      std::swap(clause[1], clause[at]);
+      --kept;
+      add_watch(clause[1], {other, watch.clause});
+      pool = watches_.data();
+    } else if (value[code(other)] == 0) {
+      std::uint32_t highest = own_level;
+      if (highest < depth())
+        for (const Lit lit : clause.subspan(2)) highest = std::max(highest, level(lit));
+      assign(other, highest, watch.clause);
+    } else {
+      fail(clause);
+      break;
+    }
+  }
+  while (next != end) pool[kept++] = pool[next++];
+  slots_[code(falsified)].watch_count = kept - begin;
+}
+
+void Solver::propagate() {
+  while (head_ < trail_.size() && !failed_) {
+    const Lit lit = trail_[head_++];
+    ++counters.propagations;
+    const Slot& slot = slots_[code(lit)];
+    if ((slot.doubts & doubts_) && level(lit) > 1) {
+      backtrack(level(lit) - 1);
+      assign(~lit, 1, decided);
+      continue;
+    }
+    if ((slot.doubts & doubts_) && depth() > 0) {
+      conflict_.assign(1, ~lit);
+      core_.assign(1, lit);
+      conflict_level_ = 1;
+      failed_ = true;
+      return;
+    }
+    if (slot.doubts && level(lit) == 0) defiant_.push_back(lit);
+    const std::uint8_t flags = slot.flags;
+    propagate_clauses(~lit);
+    if (failed_ || !(flags & (folded | watched | urgent))) continue;
+    if (flags & urgent) urgent_.push_back(lit);
+    if ((flags & folded) && unfold(lit)) {
+      slots_[code(lit)].flags &= ~folded;
+      ++counters.goals;
+    }
+    if (flags & watched) notify(lit);
+  }
+}
+
+void Solver::open_level() { levels_.push_back({trail_.size(), scanned_, swept_, proved_.size()}); }
+
+void Solver::backtrack(std::uint32_t target) {
+  if (depth() <= target) return;
+  const Level start = levels_[target];
+  levels_.resize(target);
+  std::size_t kept = start.trail;
+  for (std::size_t i = start.trail; i < trail_.size(); ++i) {
+    const Lit lit = trail_[i];
+    Variable& state = variables_[variable(lit)];
+    if (state.level <= target) {
+      trail_[kept++] = lit;
+      continue;
+    }
+    values_[code(lit)] = values_[code(~lit)] = 0;
+    state.last_value = positive(lit);
+    if (state.activity > 0 && !state.heap_position) heap_insert(variable(lit));
+  }
+  trail_.resize(kept);
+  head_ = std::min(head_, start.trail);
+  scanned_ = start.scanned;
+  swept_ = start.swept;
+  for (; proved_.size() > start.proved; proved_.pop_back()) slots_[code(proved_.back())].proof = 0;
+  drop_goals();
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,238 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace boolfit::search {
+
+/// A proposition of the search, or its negation.
+enum class Lit : std::uint32_t { yes = 0, no = 1 };
+
+constexpr std::uint32_t code(Lit lit) { return static_cast<std::uint32_t>(lit); }
+constexpr std::uint32_t variable(Lit lit) { return code(lit) >> 1; }
+constexpr Lit operator~(Lit lit) { return Lit{code(lit) ^ 1}; }
+constexpr bool positive(Lit lit) { return (code(lit) & 1) == 0; }
+/// The literal that says that `lit` has `value`.
+constexpr Lit with_value(Lit lit, bool value) { return value ? lit : ~lit; }
+
+using Lits = std::span<const Lit>;
+
+/// What a proposition stands for. The layers above the solver give the fields their meaning.
+struct Meaning {
+  enum class Kind : std::uint8_t {
+    none, choice, edge, contains, firing, long_firing, silence, separable, driven, observed,  // functions
+    start, value, holds, yields, active, steady,                                      // traces
+    event, sees, phase, precedes,                                                             // events
+  };
+  Kind kind = Kind::none;
+  std::uint32_t a = 0, b = 0;
+};
+
+/// Reasons to hold a literal false for as long as possible. Each is one bit.
+enum Doubt : std::uint8_t { costly = 1, unneeded = 2, excluded = 4, too_deep = 8 };
+
+enum class Outcome { found, refuted, stopped };
+
+struct Counters {
+  std::uint64_t decisions = 0, propagations = 0, conflicts = 0, loops = 0, cycles = 0, cores = 0, goals = 0,
+                solutions = 0, reachability_checks = 0, states = 0, undecided = 0;
+
+  Counters& operator+=(const Counters& other);
+};
+
+/// Backtracking search that learns a nogood from each failure.
+///
+/// It works back from what must be explained. A goal is a literal with requirements: clauses that must each
+/// have a true literal once the goal is true. Goals are unfolded only when they first become true, and the
+/// search stops when every true goal is proved without circularity. What is then unassigned is not needed, so
+/// the work follows the size of an explanation rather than that of the problem.
+///
+/// Level 1 holds all assumptions, and literals may join lower levels late (chronological backtracking, Nadel
+/// and Ryvchin 2018), so that a local failure does not undo distant work.
+class Solver {
+ public:
+  static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+  Solver();
+  Solver(const Solver&) = default;
+  Solver& operator=(const Solver&) = delete;
+  virtual ~Solver() = default;
+
+  Lit new_literal(Meaning meaning = {});
+  /// A literal that unfold() is called for when it first becomes true.
+  Lit new_goal(Meaning meaning);
+  void make_goal(Lit lit) { slots_[code(lit)].flags |= is_goal | folded; }
+
+  /// The clause must hold when what is unassigned counts as false: otherwise use add_lemma or require.
+  void add_clause(Lits clause);
+  void add_clause(std::initializer_list<Lit> clause) { add_clause(Lits(clause.begin(), clause.size())); }
+  /// Adds any clause, by having the search assign all its variables.
+  void add_lemma(Lits clause);
+  /// `goal` needs one of `options`, proved before it. Earlier options are tried first.
+  void require(Lit goal, Lits options) { add_requirement(goal, options, false); }
+  void require(Lit goal, std::initializer_list<Lit> options) { require(goal, Lits(options.begin(), options.size())); }
+  /// `goal` needs one of `options`, which may in turn rest on it.
+  void entail(Lit goal, Lits options) { add_requirement(goal, options, true); }
+  void entail(Lit goal, std::initializer_list<Lit> options) { entail(goal, Lits(options.begin(), options.size())); }
+  /// Every solution assigns this variable, trying `preferred` first.
+  void insist_on(Lit preferred);
+
+  /// solve() assumes that a doubted literal is false, from the moment that it matters. Call after reset(), or
+  /// on a new literal.
+  void doubt(Lit lit, Doubt why, bool on = true) {
+    auto& doubts = slots_[code(lit)].doubts;
+    doubts = on ? doubts | why : doubts & ~why;
+    if (on && is_true(lit)) defiant_.push_back(lit);
+  }
+  bool doubted(Lit lit, Doubt why) const { return slots_[code(lit)].doubts & why; }
+  /// notify() is called each time that `lit` becomes true.
+  void watch(Lit lit) { slots_[code(lit)].flags |= watched; }
+
+  /// Stops once work() passes `deadline`. A solution stays readable until reset().
+  Outcome solve(Lits assumptions, unsigned doubts, std::uint64_t deadline);
+  /// After `refuted`: negated assumptions and doubted literals, of which one must be true.
+  const std::vector<Lit>& core() const { return core_; }
+  /// Undoes all decisions. Constraints are added after this, or from unfold() and notify().
+  void reset() { backtrack(0); }
+  /// From notify(): reports a nogood whose literals are all false. It is reordered.
+  void refute(std::span<Lit> clause);
+  /// Has the next solve() offer the literals that are always true to unfold() and notify() again.
+  void revisit() { reset(), head_ = 0; }
+
+  bool is_true(Lit lit) const { return values_[code(lit)] > 0; }
+  bool is_false(Lit lit) const { return values_[code(lit)] < 0; }
+  bool always(Lit lit) const { return is_true(lit) && level(lit) == 0; }
+  bool never(Lit lit) const { return always(~lit); }
+  const Meaning& meaning(Lit lit) const { return meanings_[variable(lit)]; }
+  double activity(Lit lit) const { return variables_[variable(lit)].activity; }
+  std::uint32_t literal_count() const { return static_cast<std::uint32_t>(values_.size()); }
+  /// Appends, for each ordered requirement of a proved goal, an option that proves it; one that is `favoured`
+  /// (by code) if possible.
+  void supports(Lit goal, const std::vector<std::uint32_t>& favoured, std::vector<Lit>& result) const;
+
+  /// A repeatable stand-in for time.
+  std::uint64_t work() const { return counters.propagations; }
+
+  Counters counters;
+  const std::atomic<bool>* cancel = nullptr;
+
+ protected:
+  /// Adds the goal's requirements, or returns false to leave it unexplained for now.
+  virtual bool unfold(Lit goal) = 0;
+  virtual void notify(Lit lit) = 0;
+
+  void explain(Lit lit, std::uint32_t detail) { meanings_[variable(lit)].b = detail; }
+  /// Among options, `goal` comes first while `hint` is true.
+  void hint(Lit goal, Lit hint) { variables_[variable(goal)].hint = hint; }
+  /// The goal is proved as soon as it is true, ahead of the goal in hand.
+  void make_urgent(Lit goal) { slots_[code(goal)].flags |= urgent; }
+
+ private:
+  enum Flag : std::uint8_t { is_goal = 1, folded = 2, watched = 4, urgent = 8, open = 16, stuck = 32, root = 64 };
+  /// A clause's position, `binary` plus the other literal of a two-literal clause, or `decided`.
+  using Reason = std::uint32_t;
+  static constexpr Reason binary = 1U << 31, decided = ~0U;
+
+  struct Watch {
+    Lit blocker;
+    Reason clause;
+  };
+  struct Slot {
+    std::uint32_t watches = 0, watch_count = 0, watch_capacity = 0;  // Clauses to visit when it becomes false.
+    std::uint32_t last_requirement = 0;                              // Of a circular list; 0: none.
+    std::uint32_t proof = 0;                                         // Position in proved_, from 1.
+    std::uint8_t flags = 0, doubts = 0;
+  };
+  struct Variable {
+    std::uint32_t level = 0;
+    Reason reason = decided;
+    float activity = 0;
+    std::uint32_t heap_position = 0;  // From 1.
+    Lit hint = Lit::no;
+    bool last_value = false;
+    std::uint8_t seen = 0;
+  };
+  struct Level {
+    std::size_t trail, scanned, swept, proved;
+  };
+  struct Frame {
+    Lit goal;
+    std::uint32_t requirement;
+  };
+
+  std::uint32_t level(Lit lit) const { return variables_[variable(lit)].level; }
+  std::uint32_t depth() const { return static_cast<std::uint32_t>(levels_.size()); }
+  // A clause is its size, its glue (0: permanent), where the last search for a watch ended, and its literals.
+  static constexpr std::uint32_t header = 3;
+  std::span<Lit> literals(Reason clause) { return {&clauses_[clause + header], code(clauses_[clause])}; }
+  // A requirement is the next one's position, its size (doubled, plus 1 if unordered), and its options.
+  Lits options(std::uint32_t at) const { return {&requirements_[at + 2], code(requirements_[at + 1]) >> 1}; }
+  bool unordered(std::uint32_t at) const { return code(requirements_[at + 1]) & 1; }
+  std::uint32_t next_requirement(std::uint32_t at) const { return code(requirements_[at]); }
+  bool unproved(Lit lit) const { return (slots_[code(lit)].flags & is_goal) && !slots_[code(lit)].proof; }
+
+  // solver.cpp: assignment and propagation
+  void add_requirement(Lit goal, Lits options, bool any_order);
+  void add_watch(Lit lit, Watch watch);
+  Reason attach(Lits clause, std::uint32_t glue);
+  void assign(Lit lit, std::uint32_t at_level, Reason reason);
+  void fail(Lits clause);
+  void propagate();
+  void propagate_clauses(Lit falsified);
+  void backtrack(std::uint32_t target);
+  void open_level();
+
+  // learning.cpp: nogoods and activity
+  Lits antecedents(Lit lit, Lit& storage);
+  void learn();
+  bool redundant(Lit lit, int depth_left);
+  void extract_core();
+  void forget_clauses();
+  void bump(std::uint32_t var);
+  void heap_insert(std::uint32_t var);
+  void heap_raise(std::uint32_t var);
+  bool decide_active();
+
+  // goals.cpp: what to decide
+  void decide(Lit lit);
+  bool advance();
+  bool pursue();
+  void push_goal(Lit goal);
+  void drop_goals();
+  void refute_loop(Lit goal);
+  void restart();
+
+  std::vector<std::int8_t> values_;
+  std::vector<Slot> slots_;
+  std::vector<Variable> variables_;
+  std::vector<Meaning> meanings_;
+  std::vector<Watch> watches_;
+  std::vector<Lit> clauses_, requirements_;
+  std::size_t learnt_count_ = 0, learnt_limit_ = 2000;
+
+  std::vector<Lit> trail_;
+  std::vector<Level> levels_;
+  std::size_t head_ = 0;
+  unsigned doubts_ = 0;
+  bool failed_ = false, impossible_ = false;
+  std::uint32_t conflict_level_ = 0;
+  std::vector<Lit> conflict_, core_;
+  std::vector<Lit> defiant_;  // Doubted, yet always true.
+
+  // Roots are swept in a circle that starts where the last search failed.
+  std::vector<Lit> roots_, proved_, urgent_;
+  std::size_t scanned_ = 0, swept_ = 0, sweep_start_ = 0, sweep_reach_ = 0;
+  std::vector<Frame> goals_, stuck_;
+
+  std::vector<std::uint32_t> heap_{0};
+  float increment_ = 1;
+  double recent_glue_ = 0, usual_glue_ = 0;
+  std::vector<Lit> scratch_, learnt_;
+  std::vector<std::uint32_t> touched_;
+};
+
+}  // namespace boolfit::search

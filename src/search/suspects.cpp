@@ -1,0 +1,88 @@
+// Error detection: one search over all the given networks at once, asked about each measurement in turn.
+
+#include <algorithm>
+
+#include "boolfit/search/fit.hpp"
+#include "search/diagram_builder.hpp"
+#include "search/optimiser.hpp"
+
+namespace boolfit {
+namespace search {
+namespace {
+
+void confine(Subtree& subtree, const Diagram& networks) {
+  std::vector<Lit> used;
+  // A control node's terms are not part of the search.
+  for (const NodeTerm term : networks.terms) used.push_back(term.literals ? subtree.uses(term) : subtree.new_literal());
+  std::vector<Lit> member{Lit::no, Lit::yes};
+  const auto go_on = [&](Lit way, std::size_t from, Diagram::Ref to) {
+    const std::size_t until = to > Diagram::end ? networks.vertices[to].term : used.size();
+    for (; from < until && to != Diagram::none; ++from) subtree.require(way, {~used[from]});
+    subtree.require(way, {member[to]});
+  };
+  for (const Diagram::Vertex& vertex : std::span(networks.vertices).subspan(2)) {
+    const Lit with = subtree.new_literal(), without = subtree.new_literal();
+    subtree.require(with, {used[vertex.term]});
+    go_on(with, vertex.term + 1, vertex.with);
+    go_on(without, vertex.term, vertex.without);
+    member.push_back(subtree.new_literal());
+    subtree.require(member.back(), {with, without});
+  }
+  const Lit any = subtree.new_literal();
+  go_on(any, 0, networks.root);
+  subtree.add_clause({any});
+}
+
+}  // namespace
+}  // namespace search
+
+Suspects find_suspects(const Problem& problem, const Family& networks, Weight weight, const FitOptions& options) {
+  using namespace search;
+  if (weight == 0 || networks.empty()) return {};
+  const Space space(problem, networks);
+  const Timeline timeline(problem, space, options.factor, false);
+  DiagramBuilder builder(space);
+  const Diagram members = builder.diagram(builder.add(networks));
+  Crew crew(options);
+  Setting setting{problem, space, timeline, options, options.semantics};
+  Forest forest;
+  const auto plant = [&] {
+    forest.clear();
+    forest.push_back(std::make_unique<Subtree>(setting));
+    confine(*forest[0], members);
+    return optimise(forest, {&Subtree::weight, 0, weight, {}, {}}, crew);
+  };
+  if (const Optimum optimum = plant(); optimum.best && *optimum.best < weight) {
+    setting.every_trace = true;
+    plant();
+  }
+
+  const auto& observations = timeline.observations;
+  std::vector<char> contradicted(observations.size()), matched(observations.size());
+  for (const auto& subtree : forest) {
+    for (std::size_t i = 0; i < 2 * observations.size() && !crew.cancelled(); ++i) {
+      const bool match = i % 2;
+      const Lit wanted = with_value(subtree->state(observations[i / 2].reads, observations[i / 2].point), match);
+      if ((match ? matched : contradicted)[i / 2] || subtree->search({&wanted, 1}, 0) != Outcome::found) continue;
+      for (std::size_t j = 0; j < observations.size(); ++j)
+        (subtree->is_true(subtree->state(observations[j].reads, observations[j].point)) ? matched : contradicted)[j] = 1;
+    }
+    crew.count(subtree->counters);
+  }
+
+  Suspects result;
+  result.proved = !crew.cancelled() && crew.counters().undecided == 0;
+  for (std::size_t i = 0; i < observations.size(); ++i) {
+    if (!contradicted[i]) continue;
+    const Timeline::Point& point = timeline.points[observations[i].point];
+    for (const Measurement& measurement : problem.data.experiments[point.experiment].points[point.index].measurements)
+      if (measurement.node == observations[i].reads.node)
+        result.measurements.push_back({point.experiment, point.index, measurement, !matched[i]});
+  }
+  std::sort(result.measurements.begin(), result.measurements.end(), [](const Suspect& a, const Suspect& b) {
+    return std::tie(a.experiment, a.point, a.measurement.node) < std::tie(b.experiment, b.point, b.measurement.node);
+  });
+  return result;
+}
+
+}  // namespace boolfit

@@ -1,0 +1,170 @@
+#include "search/traces.hpp"
+
+namespace boolfit::search {
+
+using Role = Timeline::Role;
+
+Traces::Traces(const Setting& setting)
+    : Functions(setting),
+      timeline_(setting.timeline),
+      starts_(space_.size(), unmade),
+      cells_(timeline_.cells.size()),
+      active_(timeline_.points.size(), unmade) {
+  add_fixpoints();
+  for (const auto& [reads, point, payment] : timeline_.observations) {
+    if (!timeline_.strict) {
+      insist_on(state(reads, point));
+    } else if (!timeline_.points[point].first && state(reads, point - 1) != Lit::yes) {
+      anchors_.push_back(with_value(new_literal({Meaning::Kind::value, reads.node, point}), reads.value));
+      make_goal(anchors_.back());
+      add_clause({anchors_.back()});
+    }
+  }
+  if (!setting.has_events()) return;
+  for (const Node node : setting.problem.constraints.control_nodes) {
+    for (std::uint32_t point = 1; point < timeline_.points.size(); ++point) {
+      if (timeline_.points[point].first || !movable(node, point - 1)) continue;
+      const bool value = timeline_.cell(node, point).value;
+      anchors_.push_back(with_value(new_literal({Meaning::Kind::value, node, point}), value));
+      make_goal(anchors_.back());
+      add_clause({anchors_.back()});
+    }
+  }
+}
+
+Lit Traces::state(Node node, std::uint32_t point) {
+  Lit& known = cell(node, point).state;
+  if (known != unmade) return known;
+  const auto [role, value] = timeline_.cell(node, point);
+  if (role > Role::measured || (role == Role::measured && timeline_.strict)) return known = with_value(Lit::yes, value);
+  const bool first = timeline_.points[point].first;
+  if (first && role == Role::hidden) {
+    if (starts_[node] == unmade) starts_[node] = new_literal({Meaning::Kind::start, node});
+    return known = starts_[node];
+  }
+  known = new_literal({Meaning::Kind::value, node, point});
+  if (!first) make_goal(known), make_goal(~known);
+  return known;
+}
+
+std::optional<bool> Traces::known_state(Node node, std::uint32_t point) const {
+  const auto [role, value] = timeline_.cell(node, point);
+  if (role > Role::measured || (role == Role::measured && timeline_.strict)) return value;
+  const Lit lit = timeline_.points[point].first && role == Role::hidden ? starts_[node] : cell(node, point).state;
+  if (lit == unmade || is_true(lit) == is_false(lit)) return std::nullopt;
+  return is_true(lit);
+}
+
+bool Traces::movable(Node node, std::uint32_t step) const {
+  const auto [role, value] = timeline_.cell(node, step);
+  if (role == Role::control) return value != timeline_.cell(node, step + 1).value;
+  return role != Role::clamped && !never(has_function(node));
+}
+
+// A state that matches a point matches its repetition too. Reachability is transitive, so it may as well stay.
+Lit Traces::active(std::uint32_t step) {
+  if (!timeline_.points[step + 1].repeats || setting_.every_trace) return Lit::yes;
+  if (active_[step] == unmade) active_[step] = new_goal({Meaning::Kind::active, 0, step});
+  return active_[step];
+}
+
+Lit Traces::change(Literal literal, std::uint32_t step) {
+  Lit& known = cell(literal.node, step).changes[literal.value];
+  if (known == unmade)
+    known = movable(literal.node, step) ? new_goal({Meaning::Kind::yields, pack(literal), step}) : Lit::no;
+  return known;
+}
+
+Lit Traces::holds(Literal literal, std::uint32_t step) {
+  Lit& known = cell(literal.node, step).holds[literal.value];
+  if (known != unmade) return known;
+  const Lit at_start = state(literal, step);
+  if (at_start == Lit::yes || !movable(literal.node, step)) return known = at_start;
+  if (timeline_.cell(literal.node, step).role == Role::control) return known = Lit::yes;
+  known = new_goal({Meaning::Kind::holds, pack(literal), step});
+  hint(known, at_start);
+  return known;
+}
+
+// A function that uses a regulator with both signs must be 0 at one state, where the regulator has one value.
+Lit Traces::corner_value(std::uint32_t corner, Literal regulator) {
+  if (!corner_values_.contains({corner, regulator})) {
+    const Lit one = new_literal(), other = new_literal();
+    require(one, {holds(regulator, corners_[corner])});
+    require(other, {holds(!regulator, corners_[corner])});
+    add_clause({~one, ~other});
+    corner_values_[{corner, regulator}] = one;
+    corner_values_[{corner, !regulator}] = other;
+  }
+  return corner_values_[{corner, regulator}];
+}
+
+Lit Traces::sees(Moment moment, Node /*target*/, Literal regulator) {
+  if (moment.kind == Moment::step) return holds(regulator, moment.index);
+  if (moment.kind == Moment::corner) return corner_value(moment.index, regulator);
+  return with_value(steady(regulator.node, moment.index), regulator.value);
+}
+
+Lit Traces::steady(Node node, std::uint32_t fixpoint) { return steady_[fixpoint * space_.size() + node]; }
+
+void Traces::add_fixpoints() {
+  const auto& fixpoints = setting_.problem.constraints.fixpoints;
+  for (std::uint32_t fixpoint = 0; fixpoint < fixpoints.size(); ++fixpoint) {
+    for (Node node = 0; node < space_.size(); ++node) {
+      if (fixpoint == 0) shared_steady_.push_back(new_literal());
+      steady_.push_back(new_goal({Meaning::Kind::steady, node, fixpoint}));
+      make_goal(~steady_.back());
+      insist_on(steady_.back());
+    }
+    for (const auto& [node, value] : fixpoints[fixpoint]) add_clause({with_value(steady(node, fixpoint), value)});
+  }
+}
+
+void Traces::unfold_steady(Lit goal, Node node, std::uint32_t fixpoint) {
+  const Lit agrees = new_literal();
+  require_value(agrees, node, {Moment::fixpoint, fixpoint}, positive(goal));
+  entail(goal, {~has_function(node), agrees});
+  if (!space_.source[node]) entail(goal, {with_value(shared_steady_[node], positive(goal)), has_function(node)});
+}
+
+bool Traces::unfold(Lit goal) {
+  const auto [kind, subject, when] = meaning(goal);
+  const Literal literal = unpack_literal(subject);
+  switch (kind) {
+    case Meaning::Kind::value: {
+      const Literal taken{subject, positive(goal)};
+      require(goal, {state(taken, when - 1), change(taken, when - 1)});
+      break;
+    }
+    case Meaning::Kind::holds:
+      require(goal, {state(literal, when), change(literal, when)});
+      // A value that neither end of the step has must be given up again.
+      entail(goal, {state(literal, when), state(literal, when + 1), change(!literal, when)});
+      break;
+    case Meaning::Kind::yields:
+      entail(goal, {active(when)});
+      if (space_.admissible || !space_.twins[literal.node]) {
+        require_value(goal, literal.node, {Moment::step, when}, literal.value);
+      } else {
+        corners_.push_back(when);
+        require_value(goal, literal.node, {Moment::corner, static_cast<std::uint32_t>(corners_.size() - 1)}, literal.value);
+      }
+      break;
+    case Meaning::Kind::active: {
+      std::vector<Lit> errors;
+      for (const Node node : setting_.problem.data.readouts)
+        if (const auto [role, value] = timeline_.cell(node, when + 1); role == Role::measured)
+          errors.push_back(state({node, !value}, when));
+      entail(goal, errors);
+      break;
+    }
+    case Meaning::Kind::steady:
+      unfold_steady(goal, subject, when);
+      break;
+    default:
+      return Functions::unfold(goal);
+  }
+  return true;
+}
+
+}  // namespace boolfit::search

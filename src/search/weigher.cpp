@@ -1,0 +1,151 @@
+#include "search/weigher.hpp"
+
+#include <algorithm>
+
+#include "search/box.hpp"
+
+namespace boolfit::search {
+namespace {
+
+// Past these, remembering costs more than it saves.
+constexpr std::size_t lesson_room = 20'000'000, most_lessons = 20'000;
+constexpr std::uint64_t searches_per_subtree = 200;
+
+}  // namespace
+
+bool Weigher::applies(const Lesson& lesson, Node node, const std::vector<Mask>& function) const {
+  const auto demand = std::partition_point(lesson.demands.begin(), lesson.demands.end(), [&](const Demand& d) { return d.node < node; });
+  if (demand != lesson.demands.end() && demand->node == node) {
+    Mask all = 0;
+    for (const Mask term : function) all |= term;
+    const bool both_signs = all & strict_.space.opposites(node, all);
+    if (!demand->met_by(function) || (both_signs && strict_.semantics == Semantics::permissive)) return false;
+  }
+  auto condition = std::partition_point(lesson.conditions.begin(), lesson.conditions.end(), [&](const Condition& c) { return c.term.node < node; });
+  for (; condition != lesson.conditions.end() && condition->term.node == node; ++condition) {
+    const Mask term = condition->term.literals;
+    if ((term ? std::count(function.begin(), function.end(), term) > 0 : !function.empty()) != condition->used) return false;
+  }
+  return true;
+}
+
+const boost::dynamic_bitset<std::uint64_t>& Weigher::lessons_for(const Masks& network) {
+  if (lessons_.size() > std::min(most_lessons, lesson_room / (lenient_.timeline.cells.size() + 1))) {
+    lessons_.clear();
+    applicable_.clear();
+  }
+  applicable_.resize(network.size());
+  found_.resize(lessons_.size());
+  found_.set();
+  for (Node node = 0; node < network.size() && found_.any(); ++node) {
+    if (strict_.space.listed[node].empty()) continue;
+    auto& applicable = applicable_[node][network[node]];
+    while (applicable.size() < lessons_.size()) applicable.push_back(applies(lessons_[applicable.size()], node, network[node]));
+    found_ &= applicable;
+  }
+  return found_;
+}
+
+// A subtree keeps what it learns from one network for the next, but also the counters of their cores.
+Subtree& Weigher::subtree(bool strict) {
+  auto& kept = subtrees_[strict];
+  if (!kept || kept->counters.undecided || (!strict && ++uses_[strict] % searches_per_subtree == 0))
+    kept = std::make_unique<Subtree>(strict ? strict_ : lenient_);
+  return *kept;
+}
+
+std::shared_ptr<const Weigher::Solution> Weigher::learn_solution(Subtree& subtree) {
+  const Setting& setting = subtree.setting();
+  const Scenario scenario = subtree.scenario();
+  auto solution = std::make_shared<Solution>();
+  solution->witness = witness(setting, scenario);
+  solution->rmse = rmse(setting.problem.data, solution->witness.trace, setting.options.factor);
+  const Timeline& timeline = lenient_.timeline;
+  for (std::uint32_t i = 0; i < timeline.observations.size() && !setting.timeline.strict; ++i) {
+    const auto& [reads, point, payment] = timeline.observations[i];
+    if (solution->witness.trace[timeline.points[point].experiment][timeline.points[point].index][reads.node] == reads.value) continue;
+    solution->weight += payment;
+    solution->errors.push_back(i);
+  }
+  if (setting.semantics == Semantics::synchronous || !setting.problem.constraints.fixpoints.empty()) return solution;
+  Lesson& lesson = lessons_.emplace_back();
+  lesson.demands = demands(setting, scenario);
+  std::sort(lesson.demands.begin(), lesson.demands.end(), [](const Demand& a, const Demand& b) { return a.node < b.node; });
+  return lesson.solution = solution;
+}
+
+Weigher::Lesson& Weigher::learn_premises(const Subtree& subtree, Lits premises) {
+  std::vector<Lit> distinct(premises.begin(), premises.end());
+  std::sort(distinct.begin(), distinct.end());
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  Lesson& lesson = lessons_.emplace_back();
+  for (const Lit lit : distinct) {
+    if (subtree.meaning(lit).kind != Meaning::Kind::choice) continue;
+    const Functions::Choice& choice = subtree.choices()[subtree.meaning(lit).a];
+    lesson.conditions.push_back({{choice.node, choice.literals}, !positive(lit)});
+  }
+  std::sort(lesson.conditions.begin(), lesson.conditions.end(), [](const Condition& a, const Condition& b) { return a.term < b.term; });
+  return lesson;
+}
+
+Weigher::Verdict Weigher::weigh(const Masks& network) {
+  Verdict known;
+  const auto& found = lessons_for(network);
+  for (std::size_t i = found.find_first(); i != found.npos; i = found.find_next(i)) {
+    const Lesson& lesson = lessons_[i];
+    known.bound = std::max(known.bound, lesson.bound);
+    if (lesson.solution && (!known.best || lesson.solution->weight < known.best->weight)) known.best = lesson.solution;
+    if (known.best && known.best->weight == known.bound) return known;
+  }
+
+  if (known.bound == 0) {
+    Subtree& perfect = subtree(true);
+    const Outcome outcome = perfect.search(perfect.assume_network(network), 0);
+    if (outcome == Outcome::found) return {learn_solution(perfect), 0};
+    if (outcome == Outcome::stopped || perfect.counters.undecided) return {};
+    known.bound = learn_premises(perfect, perfect.core()).bound = 1;
+  }
+
+  Subtree& search = subtree(false);
+  const std::vector<Lit> assumptions = search.assume_network(network);
+  std::vector<Lit> premises;
+  const Weight most = known.best ? known.best->weight - 1 : std::numeric_limits<Weight>::max();
+  search.weight.clear(search);
+  search.weight.begin(search);
+  const Outcome outcome = search.minimise(search.weight, assumptions, {[&] { return most; }, [](Weight) {}, &premises}, Solver::unlimited);
+  if (outcome == Outcome::stopped || search.counters.undecided) return {nullptr, known.bound};
+  if (outcome == Outcome::found) known.best = learn_solution(search);
+  if (known.best) known.bound = learn_premises(search, premises).bound = known.best->weight;
+  return known;
+}
+
+std::optional<Obstacle> Weigher::obstacle(const Masks& network, const Solution& solution) {
+  const auto& found = lessons_for(network);
+  for (std::size_t i = found.find_first(); i != found.npos; i = found.find_next(i))
+    if (lessons_[i].obstacle && lessons_[i].errors == solution.errors) return lessons_[i].obstacle;
+
+  Subtree& search = subtree(false);
+  const Timeline& timeline = lenient_.timeline;
+  const std::vector<Lit> terms = search.assume_network(network);
+  std::vector<Lit> premises;
+  auto end = static_cast<std::uint32_t>(timeline.points.size());
+  // Each refutation shows that the points up to its last one are too many.
+  for (;;) {
+    std::vector<Lit> assumptions = terms;
+    for (std::uint32_t i = 0; i < timeline.observations.size(); ++i)
+      if (timeline.observations[i].point < end && !std::binary_search(solution.errors.begin(), solution.errors.end(), i))
+        assumptions.push_back(search.state(timeline.observations[i].reads, timeline.observations[i].point));
+    if (search.search(assumptions, 0) != Outcome::refuted || search.counters.undecided) break;
+    premises = search.core();
+    end = 0;
+    for (const Lit lit : premises)
+      if (search.meaning(lit).kind == Meaning::Kind::value) end = std::max(end, search.meaning(lit).b);
+    if (end == 0) return std::nullopt;
+  }
+  if (end == timeline.points.size()) return std::nullopt;
+  Lesson& lesson = learn_premises(search, premises);
+  lesson.errors = solution.errors;
+  return lesson.obstacle = Obstacle{timeline.points[end].experiment, std::max(timeline.points[end].index, 1U) - 1};
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+
+#include "search/subtree.hpp"
+
+namespace boolfit::search {
+
+/// A network as each node's terms.
+using Masks = std::vector<std::vector<Mask>>;
+
+/// Finds the weights of a family's networks under one semantics.
+///
+/// A search leaves two things: a scenario, which every network that meets its demands follows too, and a lower
+/// bound that rests on a few terms. Most networks of a family are settled by those of their neighbours.
+class Weigher {
+ public:
+  struct Solution {
+    Weight weight = 0;
+    double rmse = 0;
+    Witness witness;
+    std::vector<std::uint32_t> errors;  ///< Positions in Timeline::observations.
+  };
+  struct Verdict {
+    std::shared_ptr<const Solution> best;  ///< Empty if the weight is not proved.
+    Weight bound = 0;
+  };
+
+  /// The two settings differ only in their timelines.
+  Weigher(const Setting& strict, const Setting& lenient) : strict_(strict), lenient_(lenient) {}
+
+  Verdict weigh(const Masks& network);
+  /// The first step that the network cannot make if it is to contradict no more than `solution` does.
+  std::optional<Obstacle> obstacle(const Masks& network, const Solution& solution);
+
+ private:
+  /// A node has a term or, if that is 0, any function; or it has not.
+  struct Condition {
+    NodeTerm term;
+    bool used;
+  };
+  /// What is known of all networks that meet the demands and conditions, both sorted by node.
+  struct Lesson {
+    std::vector<Demand> demands;
+    std::vector<Condition> conditions;
+    std::shared_ptr<const Solution> solution;
+    Weight bound = 0;
+    std::optional<Obstacle> obstacle;
+    std::vector<std::uint32_t> errors;  // That the obstacle was found for.
+  };
+
+  bool applies(const Lesson& lesson, Node node, const std::vector<Mask>& function) const;
+  const boost::dynamic_bitset<std::uint64_t>& lessons_for(const Masks& network);
+  Subtree& subtree(bool strict);
+  std::shared_ptr<const Solution> learn_solution(Subtree& subtree);
+  Lesson& learn_premises(const Subtree& subtree, Lits premises);
+
+  const Setting &strict_, &lenient_;
+  std::unique_ptr<Subtree> subtrees_[2];
+  std::uint64_t uses_[2] = {};
+  std::vector<Lesson> lessons_;
+  std::vector<std::map<std::vector<Mask>, boost::dynamic_bitset<std::uint64_t>>> applicable_;  // By node.
+  boost::dynamic_bitset<std::uint64_t> found_;
+};
+
+}  // namespace boolfit::search
