@@ -1,0 +1,7 @@
+# The brute force does nearly all of this suite's work, so it alone is optimised.
+file(GLOB oracle_sources CONFIGURE_DEPENDS oracle/*.cpp)
+add_library(search_oracle STATIC ${oracle_sources})
+target_compile_options(search_oracle PRIVATE -O2)
+target_link_libraries(search_oracle PUBLIC boolfit_model PRIVATE fmt::fmt)
+
+boolfit_test(search search_oracle boolfit_search boolfit_replay)
