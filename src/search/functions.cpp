@@ -71,7 +71,7 @@ void Functions::add_partial_function(const PartialFunction& partial) {
     const Mask literals = space_.mask(partial.node, term);
     std::vector<Lit> options;
     for (const Mask listed : space_.listed[partial.node])
-      if (literals && (or_longer ? within(literals, listed) : literals == listed))
+      if ((literals || term.empty()) && (or_longer ? within(literals, listed) : literals == listed))
         options.push_back(uses({partial.node, listed}));
     add_lemma(options);
   };

@@ -77,7 +77,7 @@ void Space::list_partial_function(const PartialFunction& partial, const Pkn& pkn
   for (const Term& term : partial.terms) terms.push_back(mask(node, term));
   for (const Term& stem : partial.stems) {
     const Mask fixed = mask(node, stem);
-    if (!fixed) continue;
+    if (!fixed && !stem.empty()) continue;
     if (regulators[node].size() - stem.size() > most_open_literals)
       throw InputError(fmt::format("an open term of {} leaves more than {} regulators open: name more of them",
                                    pkn.name(node), most_open_literals));
