@@ -45,7 +45,7 @@ def flip(data: Path, count: int, rng: random.Random) -> set[Cell]:
 def suspects(boolfit: Path, command: str, *arguments: str | Path) -> dict[Cell, bool]:
     """The contradicted measurements, and whether every best fit contradicts each."""
     with tempfile.TemporaryDirectory() as scratch:
-        line = [boolfit, command, *arguments, "--errors", f"{scratch}/errors.csv", "--json"]
+        line = [str(boolfit), command, *map(str, arguments), "--errors", f"{scratch}/errors.csv", "--json"]
         errors = json.loads(subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout)["errors"]
     if not errors["proved"]:
         raise SystemExit("a check was undecided")

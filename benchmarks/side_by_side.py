@@ -76,8 +76,8 @@ def run(command: list[str], timeout: float, repeats: int) -> Run:
 def read_networks(path: Path) -> set[Network]:
     with path.open(newline="") as file:
         header, *rows = csv.reader(file)
-    columns = [(i, *name.split("<-")) for i, name in enumerate(header) if "<-" in name]
-    terms = [(i, (target, frozenset(literals.split("+")))) for i, target, literals in columns]
+    columns = [(i, name.split("<-")) for i, name in enumerate(header) if "<-" in name]
+    terms = [(i, (target, frozenset(literals.split("+")))) for i, (target, literals) in columns]
     return {frozenset(term for i, term in terms if row[i] == "1") for row in rows}
 
 
@@ -96,11 +96,9 @@ def compare(args: argparse.Namespace, pkn: Path, data: Path, scratch: Path) -> t
     ours = run(command, args.timeout, args.repeats)
     if ours.error or ours.timed_out:
         return f"boolfit failed: {ours.error or 'timed out'}", None
-    files = {"pkn": str(pkn), "data": str(data), "output": str(their_file)}
-    peer = [
-        re.sub(r"\{(pkn|data|output)\}", lambda found: files[found[1]], word)
-        for word in shlex.split(args.peer)
-    ]
+    peer = shlex.split(args.peer)
+    for field, path in (("{pkn}", pkn), ("{data}", data), ("{output}", their_file)):
+        peer = [word.replace(field, str(path)) for word in peer]
     theirs = run(peer, args.timeout, args.repeats)
     if theirs.error:
         return f"the peer failed: {theirs.error}", None
