@@ -51,7 +51,10 @@ class StateSet {
 class Explorer {
  public:
   Explorer(const Journey& journey, Semantics semantics, const ReachabilityLimits& limits)
-      : journey_(journey), semantics_(semantics), limits_(limits), state_((journey.members.size() + 63) / 64 + 1),
+      : journey_(journey),
+        semantics_(semantics),
+        limits_(limits),
+        state_((journey.members.size() + 63) / 64 + 1),
         seen_(state_.size()) {
     for (const auto& member : journey.members) position_.emplace(member.node, position_.size());
     for (const auto& member : journey.members) {
@@ -105,7 +108,8 @@ class Explorer {
       const auto found = position_.find(node);
       cube.uncertain |= found == position_.end();
       if (found == position_.end()) continue;
-      if (cube.parts.empty() || cube.parts.back().word != found->second / 64) cube.parts.push_back({found->second / 64, 0, 0});
+      if (cube.parts.empty() || cube.parts.back().word != found->second / 64)
+        cube.parts.push_back({found->second / 64, 0, 0});
       (value ? cube.parts.back().ones : cube.parts.back().zeros) |= Word{1} << found->second % 64;
     }
     return cube;
@@ -121,8 +125,9 @@ class Explorer {
 
   bool insert(std::size_t parent) {
     seen_.insert(state_, parent);
-    return seen_.size() <= std::min<std::uint64_t>(limits_.states, root / 2) && seen_.peak_bytes() <= limits_.bytes &&
-           ++transitions_ / transitions_per_state <= limits_.states && !(limits_.cancel && *limits_.cancel);
+    return seen_.size() <= std::min<std::uint64_t>(limits_.states, root / 2) &&
+           seen_.peak_bytes() <= limits_.bytes && ++transitions_ / transitions_per_state <= limits_.states &&
+           !(limits_.cancel && *limits_.cancel);
   }
 
   // Every way to flip some of the members, in Gray code order.
@@ -162,10 +167,12 @@ class Explorer {
       for (const Cube& term : functions_[member])
         if (!must && matches(term)) may = true, must = !term.uncertain;
       const bool value = state_[member / 64] >> member % 64 & 1;
-      if (value ? !must : may) (may == must && semantics_ == Semantics::synchronous ? forced_ : optional_).push_back(member);
+      if (value ? !must : may)
+        (may == must && semantics_ == Semantics::synchronous ? forced_ : optional_).push_back(member);
     }
     if (semantics_ == Semantics::asynchronous)
-      return std::all_of(optional_.begin(), optional_.end(), [&](std::size_t m) { return insert_single(m, index); });
+      return std::all_of(optional_.begin(), optional_.end(),
+                         [&](std::size_t m) { return insert_single(m, index); });
     for (const std::size_t member : forced_) flip(member);
     return insert_all(optional_, index);
   }
@@ -177,7 +184,8 @@ class Explorer {
       if (after.back() != before.back()) continue;
       std::vector<Node>& changed = updates[after.back()].emplace_back();
       for (std::size_t member = 0; member < functions_.size(); ++member)
-        if ((after[member / 64] ^ before[member / 64]) >> member % 64 & 1) changed.push_back(journey_.members[member].node);
+        if ((after[member / 64] ^ before[member / 64]) >> member % 64 & 1)
+          changed.push_back(journey_.members[member].node);
     }
     for (auto& leg : updates) std::reverse(leg.begin(), leg.end());
     return updates;
@@ -206,7 +214,8 @@ Journey narrow(Journey journey, Semantics semantics, const ReachabilityLimits& l
     for (std::size_t i = items.size(); i-- > 0;) {
       auto item = std::move(items[i]);
       items.erase(items.begin() + i);
-      if (reach(journey, semantics, limits).verdict != Verdict::unreachable) items.insert(items.begin() + i, std::move(item));
+      if (reach(journey, semantics, limits).verdict != Verdict::unreachable)
+        items.insert(items.begin() + i, std::move(item));
     }
   };
   const auto outside = [&](Literal literal) {

@@ -37,7 +37,8 @@ void number_reached(const Space& space, std::vector<Draft>& drafts, std::vector<
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> ready;
   for (Node node = 0; node < space.size(); ++node) {
     drafts[node].reached = 0;
-    for_each_bit(union_of(drafts[node].*terms), [&](std::uint32_t i) { edges.emplace_back(space.regulators[node][i].node, node); });
+    for_each_bit(union_of(drafts[node].*terms),
+                 [&](std::uint32_t i) { edges.emplace_back(space.regulators[node][i].node, node); });
   }
   std::sort(edges.begin(), edges.end());
   std::uint32_t count = 0;
@@ -71,21 +72,24 @@ void keep_admissible(const Space& space, std::vector<Draft>& drafts) {
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const Node node = pending[next];
     Draft& draft = drafts[node];
-    const Mask drivers = space.controllable && !space.source[node] ? reached_before(space, drafts, node) : ~Mask{0};
+    const Mask drivers =
+        space.controllable && !space.source[node] ? reached_before(space, drafts, node) : ~Mask{0};
     if (!(union_of(draft.kept) & drivers))
-      draft.kept.push_back(*std::find_if(draft.function.begin(), draft.function.end(), [&](Mask term) { return term & drivers; }));
+      draft.kept.push_back(*std::find_if(draft.function.begin(), draft.function.end(),
+                                         [&](Mask term) { return term & drivers; }));
     if (!space.controllable) continue;
     for_each_bit(union_of(draft.kept), [&](std::uint32_t i) {
       const Node regulator = space.regulators[node][i].node;
-      if (!space.source[regulator] && !std::exchange(drafts[regulator].inside, true)) pending.push_back(regulator);
+      if (!space.source[regulator] && !std::exchange(drafts[regulator].inside, true))
+        pending.push_back(regulator);
     });
   }
   if (space.controllable) number_reached(space, drafts, &Draft::kept);
 }
 
 // `usable` are the literals that terms may have, and each of `meets` must be in some term.
-Side make_side(const Subtree& subtree, Node node, const Draft& draft, Mask usable, std::span<const Mask> meets,
-               std::size_t most_terms, std::uint32_t most_literals) {
+Side make_side(const Subtree& subtree, Node node, const Draft& draft, Mask usable,
+               std::span<const Mask> meets, std::size_t most_terms, std::uint32_t most_literals) {
   Side side{node, draft.kept, {}, {}, most_literals};
   if (side.terms.size() > most_terms) return {node, {}, {}, draft.kept, most_literals};
   // Terms that the search is kept from for now come last.
@@ -109,7 +113,8 @@ Side make_side(const Subtree& subtree, Node node, const Draft& draft, Mask usabl
   };
   for (const Mask literals : meets) add_cover([&](Mask term) { return term & literals; });
   if (draft.demand)
-    for (const Mask holding : draft.demand->firings) add_cover([&](Mask term) { return within(term, holding); });
+    for (const Mask holding : draft.demand->firings)
+      add_cover([&](Mask term) { return within(term, holding); });
   std::sort(side.covers.begin(), side.covers.end());
   return side;
 }
@@ -162,7 +167,8 @@ Box box_around(Subtree& subtree, BoxKind kind) {
     meets.push_back(space.controllable && !space.source[node] ? reached_before(space, drafts, node) : usable);
     std::uint32_t literals = 0;
     for (const Mask term : draft.kept) literals += std::popcount(term);
-    box.push_back(make_side(subtree, node, draft, usable, meets, minimal_side, kind == BoxKind::smallest ? literals : ~0U));
+    box.push_back(make_side(subtree, node, draft, usable, meets, minimal_side,
+                            kind == BoxKind::smallest ? literals : ~0U));
   }
   return box;
 }
@@ -189,7 +195,8 @@ void BoxBlocker::block(Subtree& subtree, std::span<const Side* const> box, BoxKi
     if (added) {
       for (const std::uint64_t cover : side->covers) escapes.push_back(~covered(subtree, *side, cover));
       for (const Mask term : side->fixed) escapes.push_back(~subtree.uses({side->node, term}));
-      if (kind == BoxKind::whole) subtree.other_terms(side->node, side->fixed.empty() ? side->terms : side->fixed, escapes);
+      if (kind == BoxKind::whole)
+        subtree.other_terms(side->node, side->fixed.empty() ? side->terms : side->fixed, escapes);
     }
     clause.insert(clause.end(), escapes.begin(), escapes.end());
   }

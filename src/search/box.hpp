@@ -15,8 +15,8 @@ struct Side {
   friend auto operator<=>(const Side&, const Side&) = default;
 };
 
-/// A product of functions, node by node in the order of ranks. All its networks fit and are controllable, because
-/// they follow one scenario and are reached from the stimuli in one order.
+/// A product of functions, node by node in the order of ranks. All its networks fit and are controllable,
+/// because they follow one scenario and are reached from the stimuli in one order.
 using Box = std::vector<Side>;
 
 enum class BoxKind {

@@ -25,14 +25,16 @@ Family admissible_among(const Problem& problem, const Space& space, const Identi
       functions[target].push_back(space.mask(target, term));
       possible = possible && functions[target].back();
     }
-    if (possible && subtree.search(subtree.assume_network(functions), 0) == Outcome::found) kept.push_back(index);
+    if (possible && subtree.search(subtree.assume_network(functions), 0) == Outcome::found)
+      kept.push_back(index);
   }
   return candidates.select(kept);
 }
 
 }  // namespace
 
-Diagram best_candidates(const Problem& problem, const Space& space, const IdentifyOptions& options, Identification& result) {
+Diagram best_candidates(const Problem& problem, const Space& space, const IdentifyOptions& options,
+                        Identification& result) {
   const Family admissible = admissible_among(problem, space, options);
   const std::vector<Fit> fits = fit(problem, admissible, options);
   std::optional<Weight> least, bound;
@@ -55,7 +57,8 @@ Diagram best_candidates(const Problem& problem, const Space& space, const Identi
     const std::size_t size = admissible.network_size(index);
     const bool mincard = options.family == FamilyKind::mincard;
     if (mincard && !most_size) most_size = size;
-    if (!most_size || size <= *most_size + (mincard ? options.mincard_tolerance : 0)) fitting.push_back(index);
+    if (!most_size || size <= *most_size + (mincard ? options.mincard_tolerance : 0))
+      fitting.push_back(index);
   }
   result.optimal = result.complete = result.undecided == 0 && !(options.cancel && *options.cancel);
 
@@ -64,7 +67,8 @@ Diagram best_candidates(const Problem& problem, const Space& space, const Identi
   if (options.family != FamilyKind::all) members = builder.minimal(members);
   const Diagram all = builder.diagram(members);
   std::vector<unsigned> shares;
-  for (const auto [node, literals] : all.terms) shares.push_back((node * 31 + literals) * 0x9E3779B97F4A7C15 >> 40);
+  for (const auto [node, literals] : all.terms)
+    shares.push_back((node * 31 + literals) * 0x9E3779B97F4A7C15 >> 40);
   return all.part(shares, options.shard.count, options.shard.index);
 }
 

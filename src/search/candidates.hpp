@@ -8,6 +8,7 @@ struct Space;
 struct Diagram;
 
 /// The family among `options.candidates`. Fills in all of `result` that does not depend on the selection.
-Diagram best_candidates(const Problem& problem, const Space& space, const IdentifyOptions& options, Identification& result);
+Diagram best_candidates(const Problem& problem, const Space& space, const IdentifyOptions& options,
+                        Identification& result);
 
 }  // namespace boolfit::search

@@ -1,5 +1,6 @@
 // Explicit reachability checks: of steps in which some node changes too often for events to settle it, and of
-// every solution under the synchronous semantics. A refutation becomes a nogood on the few nodes that it needs.
+// every solution under the synchronous semantics. A refutation becomes a nogood on the few nodes that it
+// needs.
 
 #include <algorithm>
 
@@ -44,14 +45,16 @@ Journey Dynamics::journey(std::span<const Node> nodes, std::uint32_t first, std:
     Function& terms = result.members.emplace_back(Journey::Member{node, {}}).function;
     if (timeline_.cell(node, first).role != Timeline::Role::clamped)
       for (const Mask term : function(node)) terms.push_back(space_.term({node, term}).term);
-    if (const auto value = known_state(node, first); value || whole) result.start.push_back({node, value.value_or(false)});
+    if (const auto value = known_state(node, first); value || whole)
+      result.start.push_back({node, value.value_or(false)});
     for (std::uint32_t point = first + 1; point <= last; ++point) {
       Journey::Leg& leg = result.legs[point - first - 1];
       const auto [role, measured] = timeline_.cell(node, point);
       if (role == Timeline::Role::control && movable(node, point - 1)) leg.switching.push_back(node);
       const auto value = known_state(node, point);
       const bool needless = role == Timeline::Role::hidden || (value != measured && !setting_.every_trace);
-      if (value && role != Timeline::Role::clamped && !(whole && needless)) leg.target.push_back({node, *value});
+      if (value && role != Timeline::Role::clamped && !(whole && needless))
+        leg.target.push_back({node, *value});
     }
   }
   return result;
@@ -59,7 +62,8 @@ Journey Dynamics::journey(std::span<const Node> nodes, std::uint32_t first, std:
 
 Reachability Dynamics::check(const Journey& journey, std::uint64_t most_states) {
   const FitOptions& options = setting_.options;
-  Reachability result = reach(journey, setting_.semantics, {std::min(most_states, options.max_states), options.max_memory, cancel});
+  Reachability result = reach(journey, setting_.semantics,
+                              {std::min(most_states, options.max_states), options.max_memory, cancel});
   ++counters.reachability_checks;
   counters.states += result.states;
   return result;
@@ -72,7 +76,8 @@ void Dynamics::rule_out(const Journey& journey, std::uint32_t first) {
   reset();
   std::vector<Lit> clause;
   for (std::size_t i = 0; i < functions.size(); ++i)
-    if (const Node node = journey.members[i].node; timeline_.cell(node, first).role != Timeline::Role::clamped)
+    if (const Node node = journey.members[i].node;
+        timeline_.cell(node, first).role != Timeline::Role::clamped)
       other_function(node, functions[i], clause);
   for (const Literal value : journey.start) clause.push_back(state(!value, first));
   for (std::uint32_t leg = 0; leg < journey.legs.size(); ++leg)
@@ -140,7 +145,9 @@ bool Dynamics::refute_synchronous() {
     // One readout's own course often fails already, and depends on far fewer nodes.
     for (const Literal missed : whole.legs.back().target) {
       const Journey part = journey(neighbourhood({missed.node}, true), first, first + answer.legs_made + 1);
-      if (part.members.size() >= whole.members.size() || check(part, effort.states).verdict != Verdict::unreachable) continue;
+      if (part.members.size() >= whole.members.size() ||
+          check(part, effort.states).verdict != Verdict::unreachable)
+        continue;
       whole = part;
       break;
     }
@@ -157,10 +164,12 @@ std::vector<Scenario::Move> Dynamics::synchronous_moves() {
     while (!timeline_.points[last].last) ++last;
     State& values = states[timeline_.points[first].experiment];
     // The readouts were seen to get there, so this ends.
-    const Reachability path = reach(journey(space_.order, first, last), setting_.semantics, {unlimited, unlimited});
+    const Reachability path =
+        reach(journey(space_.order, first, last), setting_.semantics, {unlimited, unlimited});
     for (std::uint32_t leg = 0; leg < path.updates.size(); ++leg)
       for (const Update& update : path.updates[leg])
-        for (const Node node : update) moves.push_back({first + leg, {node, values.flip(node)[node]}, node != update[0]});
+        for (const Node node : update)
+          moves.push_back({first + leg, {node, values.flip(node)[node]}, node != update[0]});
   }
   return moves;
 }
@@ -182,7 +191,8 @@ Outcome Dynamics::search(Lits assumptions, unsigned doubts, std::uint64_t deadli
     if (outcome == Outcome::refuted) {
       std::vector<std::uint32_t> deep;
       for (const Lit lit : core())
-        if (doubted(lit, too_deep)) (events_[meaning(lit).a].number > unchecked_depth ? deep : shallow).push_back(meaning(lit).a);
+        if (doubted(lit, too_deep))
+          (events_[meaning(lit).a].number > unchecked_depth ? deep : shallow).push_back(meaning(lit).a);
       if (deep.empty() && shallow.empty()) return finish(outcome);
       if (!shallow.empty()) deep.clear();
       for (const std::uint32_t event : deep) doubt(events_[event].happens, too_deep, false);
@@ -190,7 +200,8 @@ Outcome Dynamics::search(Lits assumptions, unsigned doubts, std::uint64_t deadli
     } else if (setting_.semantics == Semantics::synchronous) {
       if (!refute_synchronous()) return outcome;
       if (cancel && *cancel) return Outcome::stopped;
-    } else if (std::none_of(tolerated.begin(), tolerated.end(), [&](auto e) { return is_true(events_[e].happens); })) {
+    } else if (std::none_of(tolerated.begin(), tolerated.end(),
+                            [&](auto e) { return is_true(events_[e].happens); })) {
       return finish(outcome);
     } else if (!refute_deep_events(tolerated)) {
       shallow.swap(tolerated);

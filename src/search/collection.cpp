@@ -10,7 +10,8 @@ class FunctionLister {
  public:
   FunctionLister(const Space& space, DiagramBuilder& builder, const Side& side, bool minimal)
       : space_(space), builder_(builder), side_(side), minimal_(minimal) {
-    for (std::uint32_t i = 0; i < side.terms.size(); ++i) order_.emplace_back(builder.key({side.node, side.terms[i]}), i);
+    for (std::uint32_t i = 0; i < side.terms.size(); ++i)
+      order_.emplace_back(builder.key({side.node, side.terms[i]}), i);
     std::sort(order_.begin(), order_.end());
   }
 
@@ -31,7 +32,8 @@ class FunctionLister {
     std::uint64_t compatible = 0;
     for_each_bit(open, [&](std::uint32_t i) {
       const Mask other = side_.terms[i];
-      if (!within(term, other) && !within(other, term) && !(other & space_.opposites(side_.node, term))) compatible |= bit(i);
+      if (!within(term, other) && !within(other, term) && !(other & space_.opposites(side_.node, term)))
+        compatible |= bit(i);
     });
     return builder_.make(key, list(next + 1, taken, open, literals),
                          list(next + 1, taken | bit(index), compatible, literals + std::popcount(term)));
@@ -78,7 +80,8 @@ Collection::Ref Collection::functions(const Side& side) {
   std::sort(fixed.rbegin(), fixed.rend());
   for (const auto key : fixed) entry->second = builder_.make(key, Diagram::none, entry->second);
   if (fixed.empty())
-    entry->second = FunctionLister(space_, builder_, side, kind_ != BoxKind::whole).list(0, 0, bit(side.terms.size()) - 1, 0);
+    entry->second = FunctionLister(space_, builder_, side, kind_ != BoxKind::whole)
+                        .list(0, 0, bit(side.terms.size()) - 1, 0);
   return entry->second;
 }
 
@@ -94,9 +97,11 @@ void Collection::absorb_boxes() {
     const auto& box = boxes_[absorbed_++];
     lock.unlock();
     Ref product = Diagram::end;
-    for (auto side = box.rbegin(); side != box.rend(); ++side) product = builder_.join(functions(**side), product);
+    for (auto side = box.rbegin(); side != box.rend(); ++side)
+      product = builder_.join(functions(**side), product);
     if (most_size_ && kind_ != BoxKind::smallest)
-      product = builder_.bounded(product, static_cast<std::uint32_t>(std::min<std::size_t>(*most_size_, ~0U)));
+      product =
+          builder_.bounded(product, static_cast<std::uint32_t>(std::min<std::size_t>(*most_size_, ~0U)));
     for (int merges = std::countr_zero(absorbed_); merges > 0; --merges, unions_.pop_back())
       product = merge(unions_.back(), product);
     unions_.push_back(product);
@@ -113,7 +118,8 @@ const Diagram& Collection::networks() {
   absorb_boxes();
   if (std::exchange(shown_, absorbed_) == absorbed_) return networks_;
   Ref all = Diagram::none;
-  for (auto some = unions_.rbegin(); some != unions_.rend(); ++some) all = merge(std::exchange(*some, Diagram::none), all);
+  for (auto some = unions_.rbegin(); some != unions_.rend(); ++some)
+    all = merge(std::exchange(*some, Diagram::none), all);
   unions_.front() = all;
   return networks_ = builder_.diagram(all);
 }

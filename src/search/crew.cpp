@@ -13,7 +13,8 @@ struct Crew::Pool {
   static constexpr std::size_t stack_bytes = std::size_t{64} << 20;
 
   explicit Pool(unsigned threads)
-      : parallelism(tbb::global_control::max_allowed_parallelism, threads), arena(static_cast<int>(threads)) {}
+      : parallelism(tbb::global_control::max_allowed_parallelism, threads),
+        arena(static_cast<int>(threads)) {}
 
   tbb::global_control parallelism, stack{tbb::global_control::thread_stack_size, stack_bytes};
   tbb::task_arena arena;

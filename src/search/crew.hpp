@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -10,8 +9,8 @@
 
 namespace boolfit::search {
 
-/// The threads of one run, and what they report. Most problems are over before a thread could start, so TBB is
-/// not touched until there is work to share.
+/// The threads of one run, and what they report. Most problems are over before a thread could start, so TBB
+/// is not touched until there is work to share.
 class Crew {
  public:
   explicit Crew(const FitOptions& options, std::function<void(const Progress&)> progress = {});

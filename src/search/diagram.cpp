@@ -65,7 +65,8 @@ Diagram Diagram::restricted(const TermSet& allowed) const {
   std::vector<Ref> image(vertices.size());
   image[end] = end;
   for (Ref v = 2; v < vertices.size(); ++v)
-    image[v] = result.add(vertices[v].term, image[vertices[v].without], allowed[vertices[v].term] ? image[vertices[v].with] : none);
+    image[v] = result.add(vertices[v].term, image[vertices[v].without],
+                          allowed[vertices[v].term] ? image[vertices[v].with] : none);
   result.root = image[root];
   return result;
 }
@@ -125,7 +126,8 @@ Family Diagram::empty_family(const Space& space) const {
 Family Diagram::first(const Space& space, std::size_t limit) const {
   constexpr double most_listed = 2e8;
   if ((limit ? std::min(static_cast<double>(limit), count()) : count()) > most_listed)
-    throw InputError("the family has more than 200 million networks, too many to list: use --count, --sample or --limit");
+    throw InputError(
+        "the family has more than 200 million networks, too many to list: use --count, --sample or --limit");
   Family family = empty_family(space);
   std::vector<TermId> taken;
   std::vector<std::pair<Ref, std::size_t>> pending{{root, 0}};

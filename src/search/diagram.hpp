@@ -36,7 +36,7 @@ struct Diagram {
   /// That many members, drawn uniformly without repeats.
   Family sample(const Space& space, std::size_t size, std::mt19937_64& random) const;
 
-  std::vector<NodeTerm> terms;     ///< In the diagram's order.
+  std::vector<NodeTerm> terms;      ///< In the diagram's order.
   std::vector<Vertex> vertices{2};  ///< Each after its successors.
   Ref root = none;
 

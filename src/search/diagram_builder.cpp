@@ -27,7 +27,8 @@ DiagramBuilder::Ref& DiagramBuilder::slot(const Vertex& vertex) {
   for (std::size_t at = mix(vertex.key, vertex.without, vertex.with);; ++at) {
     Ref& found = table_[at & (table_.size() - 1)];
     const Vertex& other = vertices_[found];
-    if (!found || (other.key == vertex.key && other.without == vertex.without && other.with == vertex.with)) return found;
+    if (!found || (other.key == vertex.key && other.without == vertex.without && other.with == vertex.with))
+      return found;
   }
 }
 
@@ -50,7 +51,8 @@ DiagramBuilder::Ref DiagramBuilder::make(Key key, Ref without, Ref with) {
 template <class Compute>
 DiagramBuilder::Ref DiagramBuilder::remembered(Operation operation, Ref a, Ref b, const Compute& compute) {
   const std::size_t hash = mix(operation, a, b);
-  if (const Memo& memo = memos_[hash & (memos_.size() - 1)]; memo.operation == operation && memo.a == a && memo.b == b)
+  if (const Memo& memo = memos_[hash & (memos_.size() - 1)];
+      memo.operation == operation && memo.a == a && memo.b == b)
     return memo.result;
   const Vertex top = vertices_[a];
   const Ref result = compute(top);
@@ -83,7 +85,8 @@ DiagramBuilder::Ref DiagramBuilder::without_supersets(Ref a, Ref b) {
   if (b == end || a == b) return none;
   return remembered(dropping, a, b, [&](const Vertex& top) {
     const Vertex other = vertices_[b];
-    if (top.key < other.key) return make(top.key, without_supersets(top.without, b), without_supersets(top.with, b));
+    if (top.key < other.key)
+      return make(top.key, without_supersets(top.without, b), without_supersets(top.with, b));
     return make(top.key, without_supersets(top.without, other.without),
                 without_supersets(without_supersets(top.with, other.with), other.without));
   });
@@ -100,8 +103,10 @@ DiagramBuilder::Ref DiagramBuilder::minimal(Ref a) {
 DiagramBuilder::Ref DiagramBuilder::bounded(Ref a, std::uint32_t size) {
   if (a <= end) return a;
   return remembered(bounding, a, size, [&](const Vertex& top) {
-    const auto length = static_cast<std::uint32_t>(std::popcount(terms_[static_cast<std::uint32_t>(top.key)].literals));
-    return make(top.key, bounded(top.without, size), length <= size ? bounded(top.with, size - length) : none);
+    const auto length =
+        static_cast<std::uint32_t>(std::popcount(terms_[static_cast<std::uint32_t>(top.key)].literals));
+    return make(top.key, bounded(top.without, size),
+                length <= size ? bounded(top.with, size - length) : none);
   });
 }
 
@@ -123,7 +128,8 @@ void DiagramBuilder::keep_only(std::span<Ref* const> roots) {
   const std::vector<Ref> position = reachable(roots);
   std::size_t kept = 2;
   for (std::size_t v = 2; v < position.size(); ++v)
-    if (position[v]) vertices_[kept++] = {vertices_[v].key, position[vertices_[v].without], position[vertices_[v].with]};
+    if (position[v])
+      vertices_[kept++] = {vertices_[v].key, position[vertices_[v].without], position[vertices_[v].with]};
   vertices_.resize(kept);
   for (Ref* root : roots) *root = position[*root];
   rebuild_tables();
@@ -144,7 +150,8 @@ Diagram DiagramBuilder::diagram(Ref root) const {
   const std::vector<Ref> position = reachable(roots);
   for (std::size_t v = 2; v < position.size(); ++v)
     if (const Vertex& vertex = vertices_[v]; position[v])
-      result.vertices.push_back({place[static_cast<std::uint32_t>(vertex.key)], position[vertex.without], position[vertex.with]});
+      result.vertices.push_back(
+          {place[static_cast<std::uint32_t>(vertex.key)], position[vertex.without], position[vertex.with]});
   result.root = position[root];
   return result;
 }
@@ -161,7 +168,8 @@ DiagramBuilder::Ref DiagramBuilder::add(const Family& family) {
     sets.push_back(end);
     for (const Key term : own) sets.back() = make(term, none, sets.back());
   }
-  for (std::size_t next = 0; next + 1 < sets.size(); next += 2) sets.push_back(unite(sets[next], sets[next + 1]));
+  for (std::size_t next = 0; next + 1 < sets.size(); next += 2)
+    sets.push_back(unite(sets[next], sets[next + 1]));
   return sets.empty() ? none : sets.back();
 }
 

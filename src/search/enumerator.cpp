@@ -20,8 +20,13 @@ unsigned share_of_pivot(std::size_t position, unsigned shards) {
 
 }  // namespace
 
-Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> most_size, Shard shard, Crew& crew)
-    : space_(forest.front()->setting().space), kind_(kind), shard_(shard), crew_(crew), collection_(space_, kind, most_size) {
+Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> most_size, Shard shard,
+                       Crew& crew)
+    : space_(forest.front()->setting().space),
+      kind_(kind),
+      shard_(shard),
+      crew_(crew),
+      collection_(space_, kind, most_size) {
   for (auto& subtree : forest) {
     auto& workers = resting_.emplace_back();
     workers.push_back(std::make_unique<Worker>());
@@ -60,7 +65,8 @@ void Enumerator::catch_up(Worker& worker) {
 void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, std::vector<Lit> cube) {
   Subtree& subtree = *worker->subtree;
   static const int always_minimal = tune("MINIMAL", 0);
-  const bool minimal = kind_ == BoxKind::minimal && (always_minimal || quota_.minimal || !has_boxes(subtree.setting()));
+  const bool minimal =
+      kind_ == BoxKind::minimal && (always_minimal || quota_.minimal || !has_boxes(subtree.setting()));
   bool afresh = true;
   for (std::uint64_t deadline = subtree.work() + slice + 4 * subtree.literal_count();;) {
     if (crew_.cancelled() || collection_.box_count() >= quota_.boxes) {
@@ -69,8 +75,9 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, std::
     }
     catch_up(*worker);
     const std::uint64_t limit = crew_.size() > 1 && !quota_.minimal ? deadline : Solver::unlimited;
-    const Outcome outcome = minimal ? subtree.find_minimal(cube, excluded, by_length, std::exchange(afresh, false), limit)
-                                    : subtree.search(cube, excluded, limit);
+    const Outcome outcome =
+        minimal ? subtree.find_minimal(cube, excluded, by_length, std::exchange(afresh, false), limit)
+                : subtree.search(cube, excluded, limit);
     if (outcome == Outcome::refuted) break;
     if (outcome == Outcome::found) collection_.add(box_around(subtree, kind_));
     if (subtree.work() < deadline) continue;
@@ -91,7 +98,8 @@ bool Enumerator::sweep_cube(const std::vector<std::pair<NodeTerm, bool>>& cube, 
       resting_[tree].pop_back();
       std::vector<Lit> assumptions;
       worker->subtree->reset();
-      for (const auto& [term, used] : cube) assumptions.push_back(with_value(worker->subtree->uses(term), used));
+      for (const auto& [term, used] : cube)
+        assumptions.push_back(with_value(worker->subtree->uses(term), used));
       explore(tree, std::move(worker), assumptions);
     }
   });
@@ -113,7 +121,8 @@ bool Enumerator::sweep(Quota quota) {
     const Diagram& networks = collection_.networks();
     Diagram::TermSet allowed(networks.terms.size(), 1), wanted(networks.terms.size());
     for (const auto& [term, used] : cube)
-      if (const auto at = std::find(networks.terms.begin(), networks.terms.end(), term); at != networks.terms.end())
+      if (const auto at = std::find(networks.terms.begin(), networks.terms.end(), term);
+          at != networks.terms.end())
         allowed[at - networks.terms.begin()] = wanted[at - networks.terms.begin()] = static_cast<char>(used);
     if (networks.restricted(allowed).most_of(wanted) < std::popcount(pattern)) continue;
     std::erase_if(cube, [](const auto& literal) { return literal.second; });
@@ -141,7 +150,8 @@ Enumerator::Result Enumerator::run(std::size_t wanted, Progress progress) {
   std::vector<NodeTerm> universe;
   const auto in_universe = [&](const Diagram& networks) {
     Diagram::TermSet known;
-    for (const NodeTerm term : networks.terms) known.push_back(std::binary_search(universe.begin(), universe.end(), term));
+    for (const NodeTerm term : networks.terms)
+      known.push_back(std::binary_search(universe.begin(), universe.end(), term));
     return known;
   };
   for (;;) {
@@ -158,7 +168,8 @@ Enumerator::Result Enumerator::run(std::size_t wanted, Progress progress) {
         const double aim = std::min(enough, std::max(growth * progress_.found, 16.0));
         grown = candidates.grow(known);
         if (!grown && candidates.count() < enough) break;
-        while (candidates.restricted(known).count() < aim && candidates.grow(known)) {}
+        while (candidates.restricted(known).count() < aim && candidates.grow(known)) {
+        }
         for (std::size_t term = 0; term < known.size(); ++term)
           if (known[term]) universe.push_back(candidates.terms[term]);
         std::sort(universe.begin(), universe.end());
@@ -168,7 +179,10 @@ Enumerator::Result Enumerator::run(std::size_t wanted, Progress progress) {
         const Diagram closed = own(collection_.networks());
         proved.networks = closed.restricted(in_universe(closed));
         progress_.found = proved.networks.count();
-        if (verbose) fprintf(stderr, "closed: terms %zu boxes %zu found %g of %g vertices %zu conflicts %lu props %lu\n", universe.size(), collection_.box_count(), progress_.found, closed.count(), closed.vertices.size(), crew_.counters().conflicts, crew_.counters().propagations);
+        if (verbose)
+          fprintf(stderr, "closed: terms %zu boxes %zu found %g of %g vertices %zu conflicts %lu props %lu\n",
+                  universe.size(), collection_.box_count(), progress_.found, closed.count(),
+                  closed.vertices.size(), crew_.counters().conflicts, crew_.counters().propagations);
       }
     }
     progress_.found = proved.networks.count();

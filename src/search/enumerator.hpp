@@ -7,8 +7,8 @@ namespace boolfit::search {
 
 /// Finds a forest's networks box by box, until none is left that is not in a box or contains a member of one.
 ///
-/// A member is proved minimal once that holds for all networks made of some of its terms. So a family that is too
-/// large to finish is searched within a growing set of terms, and each round leaves only proved members.
+/// A member is proved minimal once that holds for all networks made of some of its terms. So a family that is
+/// too large to finish is searched within a growing set of terms, and each round leaves only proved members.
 class Enumerator {
  public:
   Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> most_size, Shard shard, Crew& crew);

@@ -74,7 +74,8 @@ void Functions::require_silence(Lit goal, std::uint32_t index, Moment moment) {
 // A term that fires at one moment and not at another has a literal that tells them apart. This follows from
 // the rest, but only after trying every term.
 Lit Functions::separable(Node node, Moment firing, Moment silent) {
-  const Lit goal = new_goal({Meaning::Kind::separable, node, static_cast<std::uint32_t>(moment_pairs_.size())});
+  const Lit goal =
+      new_goal({Meaning::Kind::separable, node, static_cast<std::uint32_t>(moment_pairs_.size())});
   moment_pairs_.emplace_back(firing, silent);
   make_urgent(goal);
   return goal;

@@ -34,7 +34,8 @@ std::uint32_t Events::first_event(Literal gives, std::uint32_t step) {
 
 std::uint32_t Events::next_event(std::uint32_t event) {
   if (!events_[event].next) {
-    const std::uint32_t next = add_event(!events_[event].gives, events_[event].step, events_[event].number + 1);
+    const std::uint32_t next =
+        add_event(!events_[event].gives, events_[event].step, events_[event].number + 1);
     events_[event].next = next;
     require(events_[next].happens, {events_[event].happens});
     add_arc(event, next, events_[next].happens, true);
@@ -90,7 +91,8 @@ Lit Events::sees(Moment moment, Node target, Literal regulator) {
   const Lit at_start = state(regulator, observer.step);
   if (!movable(regulator.node, observer.step)) return at_start;
   const auto& regulators = space_.regulators[target];
-  const auto position = std::lower_bound(regulators.begin(), regulators.end(), Literal{regulator.node, false});
+  const auto position =
+      std::lower_bound(regulators.begin(), regulators.end(), Literal{regulator.node, false});
   Lit& view = views_[observer.first_view + 2 * (position - regulators.begin()) + regulator.value];
   if (view == unmade) {
     view = new_goal({Meaning::Kind::sees, pack(regulator), moment.index});
@@ -153,7 +155,8 @@ void Events::refute_cycle(std::uint32_t first) {
     const std::uint32_t at = arcs_[step.arc].to;
     if (at == arcs_[first].from && step.strict) {
       std::vector<Lit> clause{~arcs_[first].when};
-      for (std::uint32_t back = i; back != 0; back = steps[back].parent) clause.push_back(~arcs_[steps[back].arc].when);
+      for (std::uint32_t back = i; back != 0; back = steps[back].parent)
+        clause.push_back(~arcs_[steps[back].arc].when);
       std::sort(clause.begin(), clause.end());
       clause.erase(std::unique(clause.begin(), clause.end()), clause.end());
       ++counters.cycles;

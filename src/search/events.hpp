@@ -6,10 +6,11 @@ namespace boolfit::search {
 
 /// Exact dynamics inside the search: a step's changes as events in a partial order.
 ///
-/// An event is one node's n-th change in a step. It happens in one phase of each regulator that it needs: after
-/// one of the regulator's events and no later than the next. The events are a real path exactly if this order has
-/// no cycle, except among events that may be simultaneous. Events are made on demand, so a node's depth is limited
-/// at first; a goal beyond it is doubted as `too_deep`, and stays unexplained if it is true all the same.
+/// An event is one node's n-th change in a step. It happens in one phase of each regulator that it needs:
+/// after one of the regulator's events and no later than the next. The events are a real path exactly if this
+/// order has no cycle, except among events that may be simultaneous. Events are made on demand, so a node's
+/// depth is limited at first; a goal beyond it is doubted as `too_deep`, and stays unexplained if it is true
+/// all the same.
 class Events : public Traces {
  public:
   explicit Events(const Setting& setting);

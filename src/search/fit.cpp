@@ -7,7 +7,8 @@
 
 namespace boolfit {
 
-std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options, const WitnessSink& sink) {
+std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options,
+                     const WitnessSink& sink) {
   using namespace search;
   const Space space(problem, networks);
   const Timeline strict(problem, space, options.factor, true), lenient(problem, space, options.factor, false);
@@ -44,7 +45,8 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
     Weigher permissive(settings[0], settings[1]), exact(settings[2], settings[3]);
     Masks network(space.size());
     for (std::size_t first = 0; (first = next.fetch_add(batch)) < networks.size();) {
-      for (std::size_t index = first; index < std::min(first + batch, networks.size()) && !crew.cancelled(); ++index) {
+      for (std::size_t index = first; index < std::min(first + batch, networks.size()) && !crew.cancelled();
+           ++index) {
         for (auto& function : network) function.clear();
         for (const TermId id : networks.row(index))
           if (terms[id].literals) network[terms[id].node].push_back(terms[id].literals);
@@ -53,7 +55,8 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
     }
   };
   crew.run([&] {
-    for (std::size_t helper = 1; helper < std::min<std::size_t>(crew.size(), networks.size()); ++helper) crew.spawn(work);
+    for (std::size_t helper = 1; helper < std::min<std::size_t>(crew.size(), networks.size()); ++helper)
+      crew.spawn(work);
     work();
   });
   return fits;

@@ -18,20 +18,23 @@ bool in_class(Mask term, const Functions::Choice& choice) {
 
 }  // namespace
 
-Functions::Functions(const Setting& setting) : setting_(setting), space_(setting.space), nodes_(space_.size()) {
+Functions::Functions(const Setting& setting)
+    : setting_(setting), space_(setting.space), nodes_(space_.size()) {
   cancel = setting.options.cancel;
   for (const Node node : space_.order) {
     const std::size_t count = space_.regulators[node].size();
     if (count == 0) continue;
     const std::uint32_t all = add_choice(node, 0, ~Mask{0} >> (most_regulators - count));
     nodes_[node].first_edge = static_cast<std::uint32_t>(edges_.size());
-    for (std::uint32_t i = 0; i < count && space_.admissible; ++i) edges_.push_back(new_literal({Kind::edge, all, i}));
+    for (std::uint32_t i = 0; i < count && space_.admissible; ++i)
+      edges_.push_back(new_literal({Kind::edge, all, i}));
     children(all);
     for (std::uint32_t i = 0; i < count && space_.admissible; ++i) require_containing(edge(node, i), all, i);
   }
   if (!space_.admissible) return;
   add_admissibility();
-  for (const PartialFunction& partial : setting.problem.constraints.partial_functions) add_partial_function(partial);
+  for (const PartialFunction& partial : setting.problem.constraints.partial_functions)
+    add_partial_function(partial);
 }
 
 void Functions::add_admissibility() {
@@ -96,7 +99,9 @@ void Functions::add_child(std::uint32_t parent_index, Mask literals, Mask extens
   ++choices_[parent_index].child_count;
   add_clause({~child.used, parent.used});
   if (!space_.admissible) return;
-  for_each_bit(literals & ~parent.literals, [&](std::uint32_t i) { add_clause({~child.used, edge(child.node, i)}); });
+  for_each_bit(literals & ~parent.literals, [&](std::uint32_t i) {
+    add_clause({~child.used, edge(child.node, i)});
+  });
   const auto absorbs = [](const Choice& shorter, const Choice& longer) {
     return shorter.is_term() && within(shorter.literals, longer.literals) && shorter.used != longer.used;
   };
@@ -124,10 +129,12 @@ std::pair<std::uint32_t, std::uint32_t> Functions::children(std::uint32_t index)
             length(term) <= space_.longest_term && !(term & space_.opposites(node, term)))
           terms.push_back(term);
     }
-    std::sort(terms.begin(), terms.end(), [&](Mask a, Mask b) { return std::pair(length(a), a) < std::pair(length(b), b); });
+    std::sort(terms.begin(), terms.end(),
+              [&](Mask a, Mask b) { return std::pair(length(a), a) < std::pair(length(b), b); });
     for (const Mask term : terms) add_child(index, term, 0);
     for (const Mask term : terms) {
-      const Mask later = choice.extensions & ~(2 * (term & ~choice.literals) - 1) & ~space_.opposites(node, term);
+      const Mask later =
+          choice.extensions & ~(2 * (term & ~choice.literals) - 1) & ~space_.opposites(node, term);
       if (split && later && length(term) < space_.longest_term) add_child(index, term, later);
     }
   }
@@ -174,11 +181,13 @@ std::vector<NodeTerm> Functions::network() const {
   return terms;
 }
 
-void Functions::other_terms_within(std::uint32_t choice, std::span<const Mask> terms, std::vector<Lit>& result) {
+void Functions::other_terms_within(std::uint32_t choice, std::span<const Mask> terms,
+                                   std::vector<Lit>& result) {
   if (std::none_of(terms.begin(), terms.end(), [&](Mask term) { return in_class(term, choices_[choice]); }))
     result.push_back(choices_[choice].used);
   else if (!choices_[choice].is_term())
-    for (auto [child, end] = children(choice); child != end; ++child) other_terms_within(child, terms, result);
+    for (auto [child, end] = children(choice); child != end; ++child)
+      other_terms_within(child, terms, result);
 }
 
 void Functions::other_terms(Node node, std::span<const Mask> terms, std::vector<Lit>& result) {
@@ -223,7 +232,8 @@ void Functions::notify(Lit lit) {
   for_each_bit(shared, [&](std::uint32_t i) {
     std::vector<Lit> clause;
     for (const std::uint32_t index : choices_of(term.node))
-      if (const Choice& other = choices_[index]; is_true(other.used) && other.is_term() && (other.literals & bit(i)))
+      if (const Choice& other = choices_[index];
+          is_true(other.used) && other.is_term() && (other.literals & bit(i)))
         clause.push_back(~other.used);
     Lit repeated = edge(term.node, i);
     for (std::size_t times = 2; times <= clause.size(); ++times) {

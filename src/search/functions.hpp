@@ -20,8 +20,8 @@ struct Moment {
 
 /// The branching over admissible DNF functions, node by node.
 ///
-/// A node's terms are never listed. They form a tree of choices that grows on demand: a choice is one term, or
-/// the class of all terms that extend its literals by later regulators.
+/// A node's terms are never listed. They form a tree of choices that grows on demand: a choice is one term,
+/// or the class of all terms that extend its literals by later regulators.
 class Functions : public Solver {
  public:
   struct Choice {

@@ -61,7 +61,8 @@ class Identifier {
  private:
   void end_phase(const char* name) {
     const auto now = std::chrono::steady_clock::now();
-    result_.statistics.seconds.emplace_back(name, std::chrono::duration<double>(now - std::exchange(phase_start_, now)).count());
+    result_.statistics.seconds.emplace_back(
+        name, std::chrono::duration<double>(now - std::exchange(phase_start_, now)).count());
   }
 
   void plant(bool strict) {
@@ -82,18 +83,19 @@ class Identifier {
 
   bool least_weight() {
     progress_.phase = "least weight";
-    const Goal goal{&Subtree::weight, options_.weight_tolerance, options_.force_weight,
-                    [&](Subtree& subtree, Weight weight) {
-                      if (options_.force_weight && weight > *options_.force_weight + options_.weight_tolerance) return;
-                      progress_.best = weight;
-                      result_.weight = options_.force_weight.value_or(weight);
-                      result_.rmse = rmse(problem_.data, witness(*setting_, subtree.scenario()).trace, options_.factor);
-                      incumbent_ = subtree.network();
-                    },
-                    [&](Weight bound) {
-                      progress_.bound = bound;
-                      crew_.report(progress_);
-                    }};
+    const Goal goal{
+        &Subtree::weight, options_.weight_tolerance, options_.force_weight,
+        [&](Subtree& subtree, Weight weight) {
+          if (options_.force_weight && weight > *options_.force_weight + options_.weight_tolerance) return;
+          progress_.best = weight;
+          result_.weight = options_.force_weight.value_or(weight);
+          result_.rmse = rmse(problem_.data, witness(*setting_, subtree.scenario()).trace, options_.factor);
+          incumbent_ = subtree.network();
+        },
+        [&](Weight bound) {
+          progress_.bound = bound;
+          crew_.report(progress_);
+        }};
     // Most data can be fitted perfectly, which is a much smaller problem.
     const bool strict = options_.force_weight.value_or(0) + options_.weight_tolerance == 0;
     plant(strict);
@@ -111,8 +113,8 @@ class Identifier {
     if (!setting_->sized) return true;
     const bool mincard = options_.family == FamilyKind::mincard;
     progress_.phase = "least size";
-    const Goal goal{&Subtree::size, mincard ? static_cast<Weight>(options_.mincard_tolerance) : 0, options_.force_size,
-                    [&](Subtree& subtree, Weight) { incumbent_ = subtree.network(); },
+    const Goal goal{&Subtree::size, mincard ? static_cast<Weight>(options_.mincard_tolerance) : 0,
+                    options_.force_size, [&](Subtree& subtree, Weight) { incumbent_ = subtree.network(); },
                     [&](Weight) { crew_.report(progress_); }};
     const Optimum optimum = optimise(forest_, goal, crew_);
     most_size_ = goal.forced.value_or(optimum.best.value_or(0)) + goal.tolerance;
@@ -130,7 +132,9 @@ class Identifier {
       result_.cut = !result_.complete && result_.networks.size() == options_.limit;
       return end_phase("enumerate");
     }
-    const BoxKind kind = options_.family == FamilyKind::all ? BoxKind::whole : smallest_ ? BoxKind::smallest : BoxKind::minimal;
+    const BoxKind kind = options_.family == FamilyKind::all ? BoxKind::whole
+                         : smallest_                        ? BoxKind::smallest
+                                                            : BoxKind::minimal;
     Enumerator enumerator(std::move(forest_), kind, most_size_, options_.shard, crew_);
     const Enumerator::Result found = enumerator.run(whole ? 0 : options_.limit, progress_);
     boxes_ = enumerator.box_count();
@@ -204,7 +208,8 @@ Identification keep_true_positives(const Problem& problem, const IdentifyOptions
     result.cancelled = true;
   else
     result.undecided += tally.undecided;
-  result.statistics.seconds.emplace_back("check", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  result.statistics.seconds.emplace_back(
+      "check", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   return result;
 }
 
@@ -212,7 +217,8 @@ Identification keep_true_positives(const Problem& problem, const IdentifyOptions
 }  // namespace search
 
 Identification identify(const Problem& problem, const IdentifyOptions& options) {
-  return options.true_positives ? search::keep_true_positives(problem, options) : search::Identifier(problem, options).run();
+  return options.true_positives ? search::keep_true_positives(problem, options)
+                                : search::Identifier(problem, options).run();
 }
 
 }  // namespace boolfit

@@ -30,7 +30,12 @@ void make_set(std::vector<Value>& values) {
 }  // namespace
 
 Space::Space(const Problem& problem)
-    : regulators(problem.pkn.size()), twins(size()), listed(size()), source(size()), readout(size()), rank(size()) {
+    : regulators(problem.pkn.size()),
+      twins(size()),
+      listed(size()),
+      source(size()),
+      readout(size()),
+      rank(size()) {
   for (const Node node : problem.data.stimuli) source[node] = 1;
   for (const Node node : problem.constraints.control_nodes) source[node] = 1;
   for (const Node node : problem.data.readouts) readout[node] = 1;
@@ -38,7 +43,8 @@ Space::Space(const Problem& problem)
     for (const Literal known : fixpoint) readout[known.node] = 1;
 }
 
-Space::Space(const Problem& problem, std::size_t max_clause_length, bool fully_controllable) : Space(problem) {
+Space::Space(const Problem& problem, std::size_t max_clause_length, bool fully_controllable)
+    : Space(problem) {
   admissible = true;
   controllable = fully_controllable && !problem.data.stimuli.empty();
   if (max_clause_length) longest_term = max_clause_length;
@@ -79,14 +85,16 @@ void Space::list_partial_function(const PartialFunction& partial, const Pkn& pkn
     const Mask fixed = mask(node, stem);
     if (!fixed && !stem.empty()) continue;
     if (regulators[node].size() - stem.size() > most_open_literals)
-      throw InputError(fmt::format("an open term of {} leaves more than {} regulators open: name more of them",
-                                   pkn.name(node), most_open_literals));
+      throw InputError(
+          fmt::format("an open term of {} leaves more than {} regulators open: name more of them",
+                      pkn.name(node), most_open_literals));
     const Mask others = (bit(regulators[node].size()) - 1) & ~fixed;
     for (Mask extra = others; extra; extra = (extra - 1) & others) terms.push_back(fixed | extra);
     terms.push_back(fixed);
   }
   std::erase_if(terms, [&](Mask term) {
-    return !term || (term & opposites(node, term)) || static_cast<std::size_t>(std::popcount(term)) > longest_term;
+    return !term || (term & opposites(node, term)) ||
+           static_cast<std::size_t>(std::popcount(term)) > longest_term;
   });
   make_set(terms);
   if (terms.empty()) regulators[node].clear();
@@ -96,8 +104,9 @@ void Space::finish(const Pkn& pkn) {
   for (Node node = 0; node < size(); ++node) {
     const auto& literals = regulators[node];
     if (literals.size() > most_regulators)
-      throw InputError(fmt::format("{} has {} signed regulators, and the limit is {}: remove the least certain",
-                                   pkn.name(node), literals.size(), most_regulators));
+      throw InputError(
+          fmt::format("{} has {} signed regulators, and the limit is {}: remove the least certain",
+                      pkn.name(node), literals.size(), most_regulators));
     for (std::size_t i = 1; i < literals.size(); ++i)
       if (literals[i - 1].node == literals[i].node) twins[node] |= bit(i - 1);
   }
@@ -147,14 +156,16 @@ TargetTerm Space::term(NodeTerm term) const {
   return result;
 }
 
-Timeline::Timeline(const Problem& problem, const Space& space, int factor, bool is_strict) : strict(is_strict) {
+Timeline::Timeline(const Problem& problem, const Space& space, int factor, bool is_strict)
+    : strict(is_strict) {
   const auto& experiments = problem.data.experiments;
   std::size_t total = 0;
   for (const Experiment& experiment : experiments) total += experiment.points.size();
   if (total * space.size() > most_cells)
-    throw InputError(fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
-                                 "experiments or a time window, or use --compress",
-                                 space.size(), total, most_cells));
+    throw InputError(
+        fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
+                    "experiments or a time window, or use --compress",
+                    space.size(), total, most_cells));
 
   std::vector<std::vector<Cell>> columns;
   std::vector<std::vector<Observation>> by_rank(space.size());
@@ -179,13 +190,15 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, bool 
           blank[node] = cell;
         else
           cell.role = Role::measured;
-        repeats = repeats && columns.back()[node].role == cell.role && columns.back()[node].value == cell.value;
+        repeats =
+            repeats && columns.back()[node].role == cell.role && columns.back()[node].value == cell.value;
       }
       if (repeats && strict) continue;
       const auto point = static_cast<std::uint32_t>(points.size());
       for (const auto& [node, value] : experiment.points[t].measurements)
         if (column[node].role == Role::measured)
-          by_rank[space.rank[node]].push_back({{node, column[node].value}, point, Reading(value, factor).payment});
+          by_rank[space.rank[node]].push_back(
+              {{node, column[node].value}, point, Reading(value, factor).payment});
       if (t > 0) points.back().last = false;
       points.push_back({e, t, t == 0, true, repeats});
       columns.push_back(std::move(column));

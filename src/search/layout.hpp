@@ -42,11 +42,11 @@ struct Space {
   }
 
   std::vector<std::vector<Literal>> regulators;  ///< Only those that an admissible network can use.
-  std::vector<Mask> twins;                       ///< Regulators that the next one repeats with the other sign.
-  std::vector<std::vector<Mask>> listed;         ///< If a node has any, they are its only terms.
-  std::vector<char> source, readout;             ///< A source is a stimulus or a control node.
-  std::vector<Node> order;                       ///< Regulators come before their targets, where loops allow.
-  std::vector<std::uint32_t> rank;               ///< Position in `order`.
+  std::vector<Mask> twins;                ///< Regulators that the next one repeats with the other sign.
+  std::vector<std::vector<Mask>> listed;  ///< If a node has any, they are its only terms.
+  std::vector<char> source, readout;      ///< A source is a stimulus or a control node.
+  std::vector<Node> order;                ///< Regulators come before their targets, where loops allow.
+  std::vector<std::uint32_t> rank;        ///< Position in `order`.
   std::size_t longest_term = most_regulators;
   bool admissible = false, controllable = false;
 
@@ -93,8 +93,8 @@ struct Setting {
   const Timeline& timeline;
   const FitOptions& options;
   Semantics semantics;
-  bool observable = false;  ///< Enforce rule 3 of admissibility, which minimal networks meet by themselves.
-  bool sized = false;       ///< Count the networks' literals.
+  bool observable = false;   ///< Enforce rule 3 of admissibility, which minimal networks meet by themselves.
+  bool sized = false;        ///< Count the networks' literals.
   bool every_trace = false;  ///< Keep the traces that a trace of no more weight makes unnecessary.
 
   bool has_events() const { return semantics == Semantics::general || semantics == Semantics::asynchronous; }

@@ -6,7 +6,10 @@
 #include "search/solver.hpp"
 
 namespace boolfit::search {
-double tune(const char* name, double fallback) { const char* v = getenv(name); return v ? atof(v) : fallback; }
+double tune(const char* name, double fallback) {
+  const char* v = getenv(name);
+  return v ? atof(v) : fallback;
+}
 namespace {
 
 const float activity_decay = tune("DECAY", 0.95F);
@@ -69,15 +72,17 @@ void Solver::learn() {
   }
   learnt_[0] = ~trail_[position];
 
-  learnt_.erase(std::remove_if(learnt_.begin() + 1, learnt_.end(), [&](Lit lit) { return redundant(lit, 20); }),
-                learnt_.end());
+  learnt_.erase(
+      std::remove_if(learnt_.begin() + 1, learnt_.end(), [&](Lit lit) { return redundant(lit, 20); }),
+      learnt_.end());
   for (const std::uint32_t var : touched_) variables_[var].seen = unseen;
   touched_.clear();
   std::sort(learnt_.begin() + 1, learnt_.end(), [&](Lit a, Lit b) { return level(a) > level(b); });
   std::uint32_t glue = 1;
   for (std::size_t i = 2; i < learnt_.size(); ++i) glue += level(learnt_[i]) != level(learnt_[i - 1]);
   recent_glue_ += (glue - recent_glue_) / 32;
-  usual_glue_ += (glue - usual_glue_) / static_cast<double>(std::min<std::uint64_t>(counters.conflicts, 4096));
+  usual_glue_ +=
+      (glue - usual_glue_) / static_cast<double>(std::min<std::uint64_t>(counters.conflicts, 4096));
 
   const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;
   backtrack(conflict_level_ - jump > longest_backjump ? conflict_level_ - 1 : std::max(jump, 1U));
@@ -123,7 +128,8 @@ void Solver::forget_clauses() {
   for (Slot& slot : slots_) {
     const auto begin = watches_.begin() + slot.watches;
     const auto is_long = [](Watch watch) { return watch.clause != binary; };
-    slot.watch_count = static_cast<std::uint32_t>(std::remove_if(begin, begin + slot.watch_count, is_long) - begin);
+    slot.watch_count =
+        static_cast<std::uint32_t>(std::remove_if(begin, begin + slot.watch_count, is_long) - begin);
   }
   std::vector<Lit> old;
   old.swap(clauses_);
@@ -135,7 +141,8 @@ void Solver::forget_clauses() {
     if (glue >= worst && glue < recently_used) continue;
     if (std::any_of(clause.begin(), clause.end(), [&](Lit lit) { return is_true(lit); })) continue;
     scratch_.clear();
-    std::copy_if(clause.begin(), clause.end(), std::back_inserter(scratch_), [&](Lit l) { return !is_false(l); });
+    std::copy_if(clause.begin(), clause.end(), std::back_inserter(scratch_),
+                 [&](Lit l) { return !is_false(l); });
     if (scratch_.size() > 1)
       attach(scratch_, glue & ~recently_used);
     else
@@ -178,8 +185,11 @@ bool Solver::decide_active() {
     variables_[top].heap_position = 0;
     if (values_[2 * top] || variables_[top].activity < increment_ * activity_horizon) continue;
     bool value = variables_[top].last_value;
-    if (phase_mode == 1 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal)) value = false;
-    if (phase_mode == 2 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal) && !value) continue;
+    if (phase_mode == 1 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal))
+      value = false;
+    if (phase_mode == 2 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal) &&
+        !value)
+      continue;
     decide(with_value(Lit{2 * top}, value));
     return true;
   }

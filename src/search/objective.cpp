@@ -80,7 +80,8 @@ void Objective::extend(Solver& solver, std::uint32_t index, std::size_t outputs)
   for (std::size_t total = counter.outputs.size() + 1; total <= outputs; ++total) {
     counter.outputs.push_back(solver.new_literal());
     for (std::size_t i = total - std::min(total, right.size()); i <= std::min(total, left.size()); ++i)
-      solver.add_clause({i ? ~left[i - 1] : Lit::no, i < total ? ~right[total - i - 1] : Lit::no, counter.outputs.back()});
+      solver.add_clause(
+          {i ? ~left[i - 1] : Lit::no, i < total ? ~right[total - i - 1] : Lit::no, counter.outputs.back()});
   }
 }
 

@@ -9,9 +9,10 @@ namespace boolfit::search {
 
 /// A sum of payments for true literals, with a lower bound that rises from conflicts.
 ///
-/// A core is a set of literals of which one must be true. Its least payment moves into the bound, and a counter
-/// charges it again for each further true member (the OLL method of Andres et al. 2012). At all times the sum is
-/// the bound plus the remaining charges, so the cores go on pruning while the best networks are listed.
+/// A core is a set of literals of which one must be true. Its least payment moves into the bound, and a
+/// counter charges it again for each further true member (the OLL method of Andres et al. 2012). At all times
+/// the sum is the bound plus the remaining charges, so the cores go on pruning while the best networks are
+/// listed.
 class Objective {
  public:
   void add(Solver& solver, Lit lit, Weight payment);

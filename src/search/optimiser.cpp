@@ -1,7 +1,7 @@
 #include "search/optimiser.hpp"
 
-#include <set>
 #include <cstdio>
+#include <set>
 
 namespace boolfit::search {
 double tune(const char* name, double fallback);
@@ -18,7 +18,8 @@ class BranchAndBound {
       if (!forest.empty()) explore(std::move(forest[0]), 0);
     });
     forest.clear();
-    Optimum result{best_ < endless ? std::optional<Weight>(best_) : std::nullopt, bound(), open_bounds_.empty()};
+    Optimum result{best_ < endless ? std::optional<Weight>(best_) : std::nullopt, bound(),
+                   open_bounds_.empty()};
     if (!result.finished) return result;
     for (auto& leaf : leaves_) {
       Objective& objective = (*leaf).*goal_.objective;
@@ -32,7 +33,9 @@ class BranchAndBound {
  private:
   static constexpr Weight endless = Weight{1} << 60;
 
-  Weight most() const { return std::min(goal_.forced.value_or(best_), endless) + std::min(goal_.tolerance, endless); }
+  Weight most() const {
+    return std::min(goal_.forced.value_or(best_), endless) + std::min(goal_.tolerance, endless);
+  }
   Weight bound() const {
     const Weight least = std::min<Weight>(best_, open_bounds_.empty() ? endless : *open_bounds_.begin());
     return least < endless ? least : 0;
@@ -52,24 +55,34 @@ class BranchAndBound {
   }
 
   void explore(std::unique_ptr<Subtree> subtree, Weight known) {
-    static const double slice = tune("SLICE", 200000), stall = tune("STALL", 10); static const bool verbose = tune("V", 0);
+    static const double slice = tune("SLICE", 200000), stall = tune("STALL", 10);
+    static const bool verbose = tune("V", 0);
     Objective& objective = (*subtree).*goal_.objective;
-    const Subtree::Target target{[&] { return most(); }, [&](Weight sum) {
-      const std::lock_guard lock(mutex_);
-      if (sum >= best_) return;
-      best_ = sum;
-      if (goal_.on_improvement) goal_.on_improvement(*subtree, sum);
-    }};
+    const Subtree::Target target{[&] { return most(); },
+                                 [&](Weight sum) {
+                                   const std::lock_guard lock(mutex_);
+                                   if (sum >= best_) return;
+                                   best_ = sum;
+                                   if (goal_.on_improvement) goal_.on_improvement(*subtree, sum);
+                                 }};
     objective.begin(*subtree);
     Outcome outcome = known > most() ? Outcome::refuted : Outcome::stopped;
     while (outcome == Outcome::stopped && !crew_.cancelled()) {
       const Counters before = subtree->counters;
-      outcome = subtree->minimise(objective, {}, target, subtree->work() + slice + 8 * subtree->literal_count());
+      outcome =
+          subtree->minimise(objective, {}, target, subtree->work() + slice + 8 * subtree->literal_count());
       raise(known, objective.bound());
-      if (verbose) fprintf(stderr, "slice: bound %ld known %ld best %ld cores %lu conflicts %lu vars %u sol %lu open %zu\n", objective.bound(), known, best_.load(), subtree->counters.cores - before.cores, subtree->counters.conflicts - before.conflicts, subtree->literal_count() / 2, subtree->counters.solutions, open_bounds_.size());
+      if (verbose)
+        fprintf(stderr,
+                "slice: bound %ld known %ld best %ld cores %lu conflicts %lu vars %u sol %lu open %zu\n",
+                objective.bound(), known, best_.load(), subtree->counters.cores - before.cores,
+                subtree->counters.conflicts - before.conflicts, subtree->literal_count() / 2,
+                subtree->counters.solutions, open_bounds_.size());
       if (outcome != Outcome::stopped || crew_.cancelled()) break;
       // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
-      if ((subtree->counters.cores - before.cores + 1) * stall * 10 > subtree->counters.conflicts - before.conflicts) continue;
+      if ((subtree->counters.cores - before.cores + 1) * stall * 10 >
+          subtree->counters.conflicts - before.conflicts)
+        continue;
       const Lit branch = subtree->branching_literal({});
       if (branch == Lit::no) continue;
       objective.clear(*subtree);
@@ -102,6 +115,8 @@ class BranchAndBound {
 
 }  // namespace
 
-Optimum optimise(Forest& forest, const Goal& goal, Crew& crew) { return BranchAndBound(goal, crew).run(forest); }
+Optimum optimise(Forest& forest, const Goal& goal, Crew& crew) {
+  return BranchAndBound(goal, crew).run(forest);
+}
 
 }  // namespace boolfit::search

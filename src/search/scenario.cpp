@@ -45,7 +45,8 @@ std::vector<Demand> demands(const Setting& setting, const Scenario& scenario) {
       }
       Mask helping = 0;
       for (std::size_t i = 0; i < regulators.size(); ++i)
-        if (opened[regulators[i].node] || (state[regulators[i].node] == regulators[i].value) == value) helping |= bit(i);
+        if (opened[regulators[i].node] || (state[regulators[i].node] == regulators[i].value) == value)
+          helping |= bit(i);
       Demand& demand = result[position[node] - 1];
       add_least(value ? demand.firings : demand.silences, helping);
     }

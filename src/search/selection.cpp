@@ -32,7 +32,8 @@ Box least_within(Forest& forest, Box box, const Subtree::Reluctance& reluctance)
     std::vector<Lit> assumptions;
     std::vector<std::vector<Mask>> functions(subtree->setting().space.size());
     for (const Side& side : box) functions[side.node] = side.fixed;
-    for (Node node = 0; node < functions.size(); ++node) subtree->other_terms(node, functions[node], assumptions);
+    for (Node node = 0; node < functions.size(); ++node)
+      subtree->other_terms(node, functions[node], assumptions);
     for (Lit& lit : assumptions) lit = ~lit;
     if (subtree->find_minimal(assumptions, 0, reluctance, true) == Outcome::found) box = box_of(*subtree);
   }
@@ -43,14 +44,17 @@ Box least_within(Forest& forest, Box box, const Subtree::Reluctance& reluctance)
 
 Family select_members(const Diagram& networks, const Space& space, const IdentifyOptions& options) {
   std::mt19937_64 random(options.seed);
-  if (options.selection == Selection::first || options.limit == 0) return networks.first(space, options.limit);
+  if (options.selection == Selection::first || options.limit == 0)
+    return networks.first(space, options.limit);
   if (options.selection == Selection::sample) return networks.sample(space, options.limit, random);
   constexpr std::size_t most_comparisons = 20'000'000, largest_pool = 20'000;
-  const Family pool = networks.sample(space, std::max(options.limit, std::min(largest_pool, most_comparisons / options.limit)), random);
+  const Family pool = networks.sample(
+      space, std::max(options.limit, std::min(largest_pool, most_comparisons / options.limit)), random);
   return pool.size() > options.limit ? farthest_first(pool, options.limit) : pool;
 }
 
-bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Progress progress, Family& found) {
+bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Progress progress,
+                  Family& found) {
   const Space& space = forest.front()->setting().space;
   const BoxKind kind = options.family == FamilyKind::all ? BoxKind::whole : BoxKind::minimal;
   std::map<NodeTerm, std::uint64_t> uses;
@@ -58,14 +62,16 @@ bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Pr
   std::uint64_t salt = 0;
   const Subtree::Reluctance reluctance = [&](const Functions::Choice& choice) {
     const auto entry = choice.is_term() ? uses.find({choice.node, choice.literals}) : uses.end();
-    const std::uint64_t chance = (salt ^ (choice.literals * 0x9E3779B97F4A7C15 + choice.node)) * 0xD6E8FEB86659FD93 >> 48;
+    const std::uint64_t chance =
+        (salt ^ (choice.literals * 0x9E3779B97F4A7C15 + choice.node)) * 0xD6E8FEB86659FD93 >> 48;
     const std::uint64_t length = std::popcount(choice.literals) + !choice.is_term();
     return ((entry == uses.end() ? 0 : entry->second) + length) << 16 | chance;
   };
   std::deque<Side> sides;
   std::vector<BoxBlocker> blockers(forest.size());
   std::size_t exhausted = 0;
-  for (std::size_t turn = 0; found.size() < options.limit && exhausted < forest.size() && !crew.cancelled(); ++turn) {
+  for (std::size_t turn = 0; found.size() < options.limit && exhausted < forest.size() && !crew.cancelled();
+       ++turn) {
     salt = random();
     Subtree& subtree = *forest[turn % forest.size()];
     const Outcome outcome = subtree.find_minimal({}, 0, reluctance, true);

@@ -5,9 +5,10 @@
 namespace boolfit::search {
 
 Counters& Counters::operator+=(const Counters& other) {
-  for (const auto field : {&Counters::decisions, &Counters::propagations, &Counters::conflicts, &Counters::loops,
-                           &Counters::cycles, &Counters::cores, &Counters::goals, &Counters::solutions,
-                           &Counters::reachability_checks, &Counters::states, &Counters::undecided})
+  for (const auto field :
+       {&Counters::decisions, &Counters::propagations, &Counters::conflicts, &Counters::loops,
+        &Counters::cycles, &Counters::cores, &Counters::goals, &Counters::solutions,
+        &Counters::reachability_checks, &Counters::states, &Counters::undecided})
     this->*field += other.*field;
   return *this;
 }

@@ -24,9 +24,26 @@ using Lits = std::span<const Lit>;
 /// What a proposition stands for. The layers above the solver give the fields their meaning.
 struct Meaning {
   enum class Kind : std::uint8_t {
-    none, choice, edge, contains, firing, long_firing, silence, separable, driven, observed,  // functions
-    start, value, holds, yields, active, steady,                                      // traces
-    event, sees, phase, precedes,                                                             // events
+    none,
+    choice,
+    edge,
+    contains,
+    firing,
+    long_firing,
+    silence,
+    separable,
+    driven,
+    observed,  // functions
+    start,
+    value,
+    holds,
+    yields,
+    active,
+    steady,  // traces
+    event,
+    sees,
+    phase,
+    precedes,  // events
   };
   Kind kind = Kind::none;
   std::uint32_t a = 0, b = 0;
@@ -74,10 +91,14 @@ class Solver {
   void add_lemma(Lits clause);
   /// `goal` needs one of `options`, proved before it. Earlier options are tried first.
   void require(Lit goal, Lits options) { add_requirement(goal, options, false); }
-  void require(Lit goal, std::initializer_list<Lit> options) { require(goal, Lits(options.begin(), options.size())); }
+  void require(Lit goal, std::initializer_list<Lit> options) {
+    require(goal, Lits(options.begin(), options.size()));
+  }
   /// `goal` needs one of `options`, which may in turn rest on it.
   void entail(Lit goal, Lits options) { add_requirement(goal, options, true); }
-  void entail(Lit goal, std::initializer_list<Lit> options) { entail(goal, Lits(options.begin(), options.size())); }
+  void entail(Lit goal, std::initializer_list<Lit> options) {
+    entail(goal, Lits(options.begin(), options.size()));
+  }
   /// Every solution assigns this variable, trying `preferred` first.
   void insist_on(Lit preferred);
 
@@ -132,7 +153,15 @@ class Solver {
   void make_urgent(Lit goal) { slots_[code(goal)].flags |= urgent; }
 
  private:
-  enum Flag : std::uint8_t { is_goal = 1, folded = 2, watched = 4, urgent = 8, open = 16, stuck = 32, root = 64 };
+  enum Flag : std::uint8_t {
+    is_goal = 1,
+    folded = 2,
+    watched = 4,
+    urgent = 8,
+    open = 16,
+    stuck = 32,
+    root = 64
+  };
   /// A clause's position, `binary` plus the other literal of a two-literal clause, or `decided`.
   using Reason = std::uint32_t;
   static constexpr Reason binary = 1U << 31, decided = ~0U;
@@ -142,9 +171,10 @@ class Solver {
     Reason clause;
   };
   struct Slot {
-    std::uint32_t watches = 0, watch_count = 0, watch_capacity = 0;  // Clauses to visit when it becomes false.
-    std::uint32_t last_requirement = 0;                              // Of a circular list; 0: none.
-    std::uint32_t proof = 0;                                         // Position in proved_, from 1.
+    std::uint32_t watches = 0, watch_count = 0,
+                  watch_capacity = 0;    // Clauses to visit when it becomes false.
+    std::uint32_t last_requirement = 0;  // Of a circular list; 0: none.
+    std::uint32_t proof = 0;             // Position in proved_, from 1.
     std::uint8_t flags = 0, doubts = 0;
   };
   struct Variable {

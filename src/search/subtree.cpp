@@ -7,7 +7,8 @@ double tune(const char* name, double fallback);
 
 Subtree::Subtree(const Setting& setting) : Dynamics(setting) {
   if (!timeline_.strict)
-    for (const auto& [reads, point, payment] : timeline_.observations) weight.add(*this, state(!reads, point), payment);
+    for (const auto& [reads, point, payment] : timeline_.observations)
+      weight.add(*this, state(!reads, point), payment);
   if (setting.sized)
     for (const Lit edge : edges_) size.add(*this, edge, 1);
 }
@@ -19,7 +20,8 @@ void Subtree::notify(Lit lit) {
 }
 
 // A smaller core gives a smaller counter and leaves more for the next core.
-void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t effort, std::vector<Lit>& premises) {
+void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t effort,
+                     std::vector<Lit>& premises) {
   std::vector<Lit> trial;
   for (std::size_t kept = 0; kept < members.size() && members.size() > 1;) {
     trial.assign(assumptions.begin(), assumptions.end());
@@ -30,7 +32,9 @@ void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t 
       ++kept;
       continue;
     }
-    const auto in_core = [&](Lit lit) { return std::find(core().begin(), core().end(), lit) != core().end(); };
+    const auto in_core = [&](Lit lit) {
+      return std::find(core().begin(), core().end(), lit) != core().end();
+    };
     kept = std::count_if(members.begin(), members.begin() + static_cast<std::ptrdiff_t>(kept), in_core);
     std::erase_if(members, [&](Lit lit) { return !in_core(lit); });
     premises.clear();
@@ -39,7 +43,8 @@ void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t 
   }
 }
 
-Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& target, std::uint64_t deadline) {
+Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& target,
+                          std::uint64_t deadline) {
   static const double shrink_effort = tune("SHRINK", 1);
   std::vector<Lit> members, premises;
   while (objective.bound() <= target.most()) {
@@ -57,9 +62,14 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
     members.clear();
     premises.clear();
     for (const Lit lit : core()) (doubted(lit, costly) ? members : premises).push_back(lit);
-    std::sort(members.begin(), members.end(), [&](Lit a, Lit b) { return std::pair(objective.charge(a), a) < std::pair(objective.charge(b), b); });
+    std::sort(members.begin(), members.end(), [&](Lit a, Lit b) {
+      return std::pair(objective.charge(a), a) < std::pair(objective.charge(b), b);
+    });
     members.erase(std::unique(members.begin(), members.end()), members.end());
-    if (shrink_effort > 0) shrink(members, assumptions, shrink_effort * std::min<std::uint64_t>((work() - start) / (members.size() + 1) + 200, 20000), premises);
+    if (shrink_effort > 0)
+      shrink(members, assumptions,
+             shrink_effort * std::min<std::uint64_t>((work() - start) / (members.size() + 1) + 200, 20000),
+             premises);
     if (target.premises) target.premises->insert(target.premises->end(), premises.begin(), premises.end());
     if (members.empty()) break;
     // The core holds only under its premises.
@@ -71,9 +81,10 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
   return Outcome::refuted;
 }
 
-// Dynamic backtracking (Ginsberg 1993): each choice that is made stays necessary while those in its reason are
-// not, so no solution has only some of the terms of the last one.
-Outcome Subtree::find_minimal(Lits assumptions, unsigned doubts, const Reluctance& reluctance, bool afresh, std::uint64_t deadline) {
+// Dynamic backtracking (Ginsberg 1993): each choice that is made stays necessary while those in its reason
+// are not, so no solution has only some of the terms of the last one.
+Outcome Subtree::find_minimal(Lits assumptions, unsigned doubts, const Reluctance& reluctance, bool afresh,
+                              std::uint64_t deadline) {
   reset();
   if (!std::exchange(doubt_new_choices_, true) || afresh) {
     for (const Choice& choice : choices())
@@ -89,7 +100,8 @@ Outcome Subtree::find_minimal(Lits assumptions, unsigned doubts, const Reluctanc
     std::erase_if(reason, [&](Lit lit) { return !doubted(lit, unneeded) || doubted(lit, excluded); });
     if (reason.empty()) return outcome;
     reset();
-    const Lit made = *std::min_element(reason.begin(), reason.end(), [&](Lit a, Lit b) { return rating(a) < rating(b); });
+    const Lit made =
+        *std::min_element(reason.begin(), reason.end(), [&](Lit a, Lit b) { return rating(a) < rating(b); });
     std::erase(reason, made);
     doubt(made, unneeded, false);
     for (const Lit dependent : std::exchange(dependents_[made], {})) {
@@ -108,7 +120,8 @@ Lit Subtree::branching_literal(Lits taken) {
   Lit best = Lit::no;
   const auto consider = [&](Lit lit) {
     const auto same = [&](Lit other) { return variable(other) == variable(lit); };
-    if (always(lit) || never(lit) || doubted(lit, excluded) || std::any_of(taken.begin(), taken.end(), same)) return;
+    if (always(lit) || never(lit) || doubted(lit, excluded) || std::any_of(taken.begin(), taken.end(), same))
+      return;
     if (best == Lit::no || activity(lit) > activity(best)) best = lit;
   };
   for (const Choice& choice : choices()) consider(choice.used);

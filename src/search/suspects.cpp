@@ -13,7 +13,8 @@ namespace {
 void confine(Subtree& subtree, const Diagram& networks) {
   std::vector<Lit> used;
   // A control node's terms are not part of the search.
-  for (const NodeTerm term : networks.terms) used.push_back(term.literals ? subtree.uses(term) : subtree.new_literal());
+  for (const NodeTerm term : networks.terms)
+    used.push_back(term.literals ? subtree.uses(term) : subtree.new_literal());
   std::vector<Lit> member{Lit::no, Lit::yes};
   const auto go_on = [&](Lit way, std::size_t from, Diagram::Ref to) {
     const std::size_t until = to > Diagram::end ? networks.vertices[to].term : used.size();
@@ -36,7 +37,8 @@ void confine(Subtree& subtree, const Diagram& networks) {
 }  // namespace
 }  // namespace search
 
-Suspects find_suspects(const Problem& problem, const Family& networks, Weight weight, const FitOptions& options) {
+Suspects find_suspects(const Problem& problem, const Family& networks, Weight weight,
+                       const FitOptions& options) {
   using namespace search;
   if (weight == 0 || networks.empty()) return {};
   const Space space(problem, networks);
@@ -62,10 +64,14 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight we
   for (const auto& subtree : forest) {
     for (std::size_t i = 0; i < 2 * observations.size() && !crew.cancelled(); ++i) {
       const bool match = i % 2;
-      const Lit wanted = with_value(subtree->state(observations[i / 2].reads, observations[i / 2].point), match);
-      if ((match ? matched : contradicted)[i / 2] || subtree->search({&wanted, 1}, 0) != Outcome::found) continue;
+      const Lit wanted =
+          with_value(subtree->state(observations[i / 2].reads, observations[i / 2].point), match);
+      if ((match ? matched : contradicted)[i / 2] || subtree->search({&wanted, 1}, 0) != Outcome::found)
+        continue;
       for (std::size_t j = 0; j < observations.size(); ++j)
-        (subtree->is_true(subtree->state(observations[j].reads, observations[j].point)) ? matched : contradicted)[j] = 1;
+        (subtree->is_true(subtree->state(observations[j].reads, observations[j].point)) ? matched
+                                                                                        : contradicted)[j] =
+            1;
     }
     crew.count(subtree->counters);
   }
@@ -75,12 +81,14 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight we
   for (std::size_t i = 0; i < observations.size(); ++i) {
     if (!contradicted[i]) continue;
     const Timeline::Point& point = timeline.points[observations[i].point];
-    for (const Measurement& measurement : problem.data.experiments[point.experiment].points[point.index].measurements)
+    for (const Measurement& measurement :
+         problem.data.experiments[point.experiment].points[point.index].measurements)
       if (measurement.node == observations[i].reads.node)
         result.measurements.push_back({point.experiment, point.index, measurement, !matched[i]});
   }
   std::sort(result.measurements.begin(), result.measurements.end(), [](const Suspect& a, const Suspect& b) {
-    return std::tie(a.experiment, a.point, a.measurement.node) < std::tie(b.experiment, b.point, b.measurement.node);
+    return std::tie(a.experiment, a.point, a.measurement.node) <
+           std::tie(b.experiment, b.point, b.measurement.node);
   });
   return result;
 }

@@ -36,7 +36,8 @@ Lit Traces::state(Node node, std::uint32_t point) {
   Lit& known = cell(node, point).state;
   if (known != unmade) return known;
   const auto [role, value] = timeline_.cell(node, point);
-  if (role > Role::measured || (role == Role::measured && timeline_.strict)) return known = with_value(Lit::yes, value);
+  if (role > Role::measured || (role == Role::measured && timeline_.strict))
+    return known = with_value(Lit::yes, value);
   const bool first = timeline_.points[point].first;
   if (first && role == Role::hidden) {
     if (starts_[node] == unmade) starts_[node] = new_literal({Meaning::Kind::start, node});
@@ -50,7 +51,8 @@ Lit Traces::state(Node node, std::uint32_t point) {
 std::optional<bool> Traces::known_state(Node node, std::uint32_t point) const {
   const auto [role, value] = timeline_.cell(node, point);
   if (role > Role::measured || (role == Role::measured && timeline_.strict)) return value;
-  const Lit lit = timeline_.points[point].first && role == Role::hidden ? starts_[node] : cell(node, point).state;
+  const Lit lit =
+      timeline_.points[point].first && role == Role::hidden ? starts_[node] : cell(node, point).state;
   if (lit == unmade || is_true(lit) == is_false(lit)) return std::nullopt;
   return is_true(lit);
 }
@@ -61,7 +63,8 @@ bool Traces::movable(Node node, std::uint32_t step) const {
   return role != Role::clamped && !never(has_function(node));
 }
 
-// A state that matches a point matches its repetition too. Reachability is transitive, so it may as well stay.
+// A state that matches a point matches its repetition too. Reachability is transitive, so it may as well
+// stay.
 Lit Traces::active(std::uint32_t step) {
   if (!timeline_.points[step + 1].repeats || setting_.every_trace) return Lit::yes;
   if (active_[step] == unmade) active_[step] = new_goal({Meaning::Kind::active, 0, step});
@@ -116,7 +119,8 @@ void Traces::add_fixpoints() {
       make_goal(~steady_.back());
       insist_on(steady_.back());
     }
-    for (const auto& [node, value] : fixpoints[fixpoint]) add_clause({with_value(steady(node, fixpoint), value)});
+    for (const auto& [node, value] : fixpoints[fixpoint])
+      add_clause({with_value(steady(node, fixpoint), value)});
   }
 }
 
@@ -124,7 +128,8 @@ void Traces::unfold_steady(Lit goal, Node node, std::uint32_t fixpoint) {
   const Lit agrees = new_literal();
   require_value(agrees, node, {Moment::fixpoint, fixpoint}, positive(goal));
   entail(goal, {~has_function(node), agrees});
-  if (!space_.source[node]) entail(goal, {with_value(shared_steady_[node], positive(goal)), has_function(node)});
+  if (!space_.source[node])
+    entail(goal, {with_value(shared_steady_[node], positive(goal)), has_function(node)});
 }
 
 bool Traces::unfold(Lit goal) {
@@ -147,7 +152,8 @@ bool Traces::unfold(Lit goal) {
         require_value(goal, literal.node, {Moment::step, when}, literal.value);
       } else {
         corners_.push_back(when);
-        require_value(goal, literal.node, {Moment::corner, static_cast<std::uint32_t>(corners_.size() - 1)}, literal.value);
+        require_value(goal, literal.node, {Moment::corner, static_cast<std::uint32_t>(corners_.size() - 1)},
+                      literal.value);
       }
       break;
     case Meaning::Kind::active: {

@@ -6,15 +6,17 @@ namespace boolfit::search {
 
 /// The branching over traces: each node's value at each time point, and why it changes in between.
 ///
-/// Here a change is explained by meta-states, which is support consistency. `yields` says that a node's function
-/// can give a value in a step's meta-state, and `holds` that the meta-state has that value.
+/// Here a change is explained by meta-states, which is support consistency. `yields` says that a node's
+/// function can give a value in a step's meta-state, and `holds` that the meta-state has that value.
 class Traces : public Functions {
  public:
   explicit Traces(const Setting& setting);
 
   /// The node is 1 at the point.
   Lit state(Node node, std::uint32_t point);
-  Lit state(Literal literal, std::uint32_t point) { return with_value(state(literal.node, point), literal.value); }
+  Lit state(Literal literal, std::uint32_t point) {
+    return with_value(state(literal.node, point), literal.value);
+  }
   /// Its value in the solution in hand, if that needs it.
   std::optional<bool> known_state(Node node, std::uint32_t point) const;
 

@@ -1,4 +1,5 @@
-// From a solution to its scenario: follows the proofs of the measurements, then orders the moves that they need.
+// From a solution to its scenario: follows the proofs of the measurements, then orders the moves that they
+// need.
 
 #include <algorithm>
 
@@ -8,7 +9,9 @@ namespace boolfit::search {
 
 class Dynamics::Tracer {
  public:
-  explicit Tracer(Dynamics& owner) : search_(owner), marks_(owner.marks_) { marks_.resize(owner.literal_count()); }
+  explicit Tracer(Dynamics& owner) : search_(owner), marks_(owner.marks_) {
+    marks_.resize(owner.literal_count());
+  }
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer() {
@@ -26,7 +29,9 @@ class Dynamics::Tracer {
         pending_.pop_back();
         explain(visit);
       }
-      std::erase_if(undoings_, [&](const auto& undoing) { return needed(undoing.first) && (need(undoing.second), true); });
+      std::erase_if(undoings_, [&](const auto& undoing) {
+        return needed(undoing.first) && (need(undoing.second), true);
+      });
     }
     for (const Lit lit : marked_) {
       if (search_.meaning(lit).kind != Kind::choice || !positive(lit)) continue;
@@ -34,7 +39,8 @@ class Dynamics::Tracer {
       if (choice.is_term()) scenario.terms.push_back({choice.node, choice.literals});
     }
     put_in_order();
-    scenario.moves = search_.setting_.has_events() ? std::move(ordered_) : openings_and_returns(scenario.starts);
+    scenario.moves =
+        search_.setting_.has_events() ? std::move(ordered_) : openings_and_returns(scenario.starts);
   }
 
  private:
@@ -63,7 +69,8 @@ class Dynamics::Tracer {
     if (is_move && owner != Lit::no) order_.emplace_back(lit, owner);
     if (is_move && fresh) {
       vertices_.push_back({kind == Kind::yields ? Scenario::Move{when, unpack_literal(subject)}
-                                                : Scenario::Move{search_.events_[subject].step, search_.events_[subject].gives}});
+                                                : Scenario::Move{search_.events_[subject].step,
+                                                                 search_.events_[subject].gives}});
       pending_.push_back({lit, lit});
     } else if (kind == Kind::precedes) {
       order_.emplace_back(owner, search_.events_[search_.arcs_[when].to].happens);
@@ -75,17 +82,20 @@ class Dynamics::Tracer {
   void explain(const Visit& visit) {
     const auto [kind, subject, when] = search_.meaning(visit.goal);
     if (kind == Kind::value || kind == Kind::holds) {
-      const Literal literal = kind == Kind::value ? Literal{subject, positive(visit.goal)} : unpack_literal(subject);
+      const Literal literal =
+          kind == Kind::value ? Literal{subject, positive(visit.goal)} : unpack_literal(subject);
       if (kind == Kind::value && search_.timeline_.points[when].first) return;
       const std::uint32_t step = kind == Kind::value ? when - 1 : when;
       if (const Lit at_start = search_.state(literal, step); search_.is_true(at_start)) return need(at_start);
       need(search_.change(literal, step), visit.owner);
-      if (kind == Kind::holds) undoings_.emplace_back(search_.state(!literal, step + 1), search_.change(!literal, step));
+      if (kind == Kind::holds)
+        undoings_.emplace_back(search_.state(!literal, step + 1), search_.change(!literal, step));
       return;
     }
     if (kind == Kind::event && positive(visit.goal)) {
       const Event& event = search_.events_[subject];
-      undoings_.emplace_back(search_.state(!event.gives, event.step + 1), search_.events_[event.next].happens);
+      undoings_.emplace_back(search_.state(!event.gives, event.step + 1),
+                             search_.events_[event.next].happens);
     }
     supports_.clear();
     search_.supports(visit.goal, marks_, supports_);
@@ -104,7 +114,8 @@ class Dynamics::Tracer {
     std::vector<std::pair<std::uint64_t, std::uint32_t>> keyed;
     keyed.reserve(vertices_.size());
     for (std::uint32_t v = 1; v < vertices_.size(); ++v)
-      keyed.emplace_back(std::uint64_t{vertices_[v].move.step} << 32 | search_.space_.rank[vertices_[v].move.gives.node], v);
+      keyed.emplace_back(
+          std::uint64_t{vertices_[v].move.step} << 32 | search_.space_.rank[vertices_[v].move.gives.node], v);
     std::sort(keyed.begin(), keyed.end());
     for (const auto& [key, vertex] : keyed)
       if (!vertices_[vertex].entered) place(vertex);
@@ -117,7 +128,8 @@ class Dynamics::Tracer {
     unplaced_.push_back(vertex);
     for (std::uint32_t link = vertices_[vertex].last_cause; link; link = causes_[link].second) {
       const Vertex& cause = vertices_[causes_[link].first];
-      if (!cause.placed) lowest = std::min(lowest, cause.entered ? cause.entered : place(causes_[link].first));
+      if (!cause.placed)
+        lowest = std::min(lowest, cause.entered ? cause.entered : place(causes_[link].first));
     }
     if (lowest < vertices_[vertex].entered) return lowest;
     for (std::size_t i = height; i < unplaced_.size(); ++i) {
@@ -164,7 +176,8 @@ class Dynamics::Tracer {
   std::vector<std::uint32_t>& marks_;
   std::vector<Lit> marked_, supports_;
   std::vector<Visit> pending_;
-  std::vector<std::pair<Lit, Lit>> undoings_;  // If the first, a value at a step's end, is needed, so is the second.
+  std::vector<std::pair<Lit, Lit>>
+      undoings_;  // If the first, a value at a step's end, is needed, so is the second.
   std::vector<std::pair<Lit, Lit>> order_;
   std::vector<Vertex> vertices_{1};
   std::vector<std::pair<std::uint32_t, std::uint32_t>> causes_;  // A vertex, and the link before.

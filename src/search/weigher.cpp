@@ -14,17 +14,21 @@ constexpr std::uint64_t searches_per_subtree = 200;
 }  // namespace
 
 bool Weigher::applies(const Lesson& lesson, Node node, const std::vector<Mask>& function) const {
-  const auto demand = std::partition_point(lesson.demands.begin(), lesson.demands.end(), [&](const Demand& d) { return d.node < node; });
+  const auto demand = std::partition_point(lesson.demands.begin(), lesson.demands.end(),
+                                           [&](const Demand& d) { return d.node < node; });
   if (demand != lesson.demands.end() && demand->node == node) {
     Mask all = 0;
     for (const Mask term : function) all |= term;
     const bool both_signs = all & strict_.space.opposites(node, all);
     if (!demand->met_by(function) || (both_signs && strict_.semantics == Semantics::permissive)) return false;
   }
-  auto condition = std::partition_point(lesson.conditions.begin(), lesson.conditions.end(), [&](const Condition& c) { return c.term.node < node; });
+  auto condition = std::partition_point(lesson.conditions.begin(), lesson.conditions.end(),
+                                        [&](const Condition& c) { return c.term.node < node; });
   for (; condition != lesson.conditions.end() && condition->term.node == node; ++condition) {
     const Mask term = condition->term.literals;
-    if ((term ? std::count(function.begin(), function.end(), term) > 0 : !function.empty()) != condition->used) return false;
+    if ((term ? std::count(function.begin(), function.end(), term) > 0 : !function.empty()) !=
+        condition->used)
+      return false;
   }
   return true;
 }
@@ -40,7 +44,8 @@ const boost::dynamic_bitset<std::uint64_t>& Weigher::lessons_for(const Masks& ne
   for (Node node = 0; node < network.size() && found_.any(); ++node) {
     if (strict_.space.listed[node].empty()) continue;
     auto& applicable = applicable_[node][network[node]];
-    while (applicable.size() < lessons_.size()) applicable.push_back(applies(lessons_[applicable.size()], node, network[node]));
+    while (applicable.size() < lessons_.size())
+      applicable.push_back(applies(lessons_[applicable.size()], node, network[node]));
     found_ &= applicable;
   }
   return found_;
@@ -63,14 +68,18 @@ std::shared_ptr<const Weigher::Solution> Weigher::learn_solution(Subtree& subtre
   const Timeline& timeline = lenient_.timeline;
   for (std::uint32_t i = 0; i < timeline.observations.size() && !setting.timeline.strict; ++i) {
     const auto& [reads, point, payment] = timeline.observations[i];
-    if (solution->witness.trace[timeline.points[point].experiment][timeline.points[point].index][reads.node] == reads.value) continue;
+    if (solution->witness.trace[timeline.points[point].experiment][timeline.points[point].index]
+                               [reads.node] == reads.value)
+      continue;
     solution->weight += payment;
     solution->errors.push_back(i);
   }
-  if (setting.semantics == Semantics::synchronous || !setting.problem.constraints.fixpoints.empty()) return solution;
+  if (setting.semantics == Semantics::synchronous || !setting.problem.constraints.fixpoints.empty())
+    return solution;
   Lesson& lesson = lessons_.emplace_back();
   lesson.demands = demands(setting, scenario);
-  std::sort(lesson.demands.begin(), lesson.demands.end(), [](const Demand& a, const Demand& b) { return a.node < b.node; });
+  std::sort(lesson.demands.begin(), lesson.demands.end(),
+            [](const Demand& a, const Demand& b) { return a.node < b.node; });
   return lesson.solution = solution;
 }
 
@@ -84,7 +93,8 @@ Weigher::Lesson& Weigher::learn_premises(const Subtree& subtree, Lits premises) 
     const Functions::Choice& choice = subtree.choices()[subtree.meaning(lit).a];
     lesson.conditions.push_back({{choice.node, choice.literals}, !positive(lit)});
   }
-  std::sort(lesson.conditions.begin(), lesson.conditions.end(), [](const Condition& a, const Condition& b) { return a.term < b.term; });
+  std::sort(lesson.conditions.begin(), lesson.conditions.end(),
+            [](const Condition& a, const Condition& b) { return a.term < b.term; });
   return lesson;
 }
 
@@ -94,7 +104,8 @@ Weigher::Verdict Weigher::weigh(const Masks& network) {
   for (std::size_t i = found.find_first(); i != found.npos; i = found.find_next(i)) {
     const Lesson& lesson = lessons_[i];
     known.bound = std::max(known.bound, lesson.bound);
-    if (lesson.solution && (!known.best || lesson.solution->weight < known.best->weight)) known.best = lesson.solution;
+    if (lesson.solution && (!known.best || lesson.solution->weight < known.best->weight))
+      known.best = lesson.solution;
     if (known.best && known.best->weight == known.bound) return known;
   }
 
@@ -112,7 +123,8 @@ Weigher::Verdict Weigher::weigh(const Masks& network) {
   const Weight most = known.best ? known.best->weight - 1 : std::numeric_limits<Weight>::max();
   search.weight.clear(search);
   search.weight.begin(search);
-  const Outcome outcome = search.minimise(search.weight, assumptions, {[&] { return most; }, [](Weight) {}, &premises}, Solver::unlimited);
+  const Outcome outcome = search.minimise(
+      search.weight, assumptions, {[&] { return most; }, [](Weight) {}, &premises}, Solver::unlimited);
   if (outcome == Outcome::stopped || search.counters.undecided) return {nullptr, known.bound};
   if (outcome == Outcome::found) known.best = learn_solution(search);
   if (known.best) known.bound = learn_premises(search, premises).bound = known.best->weight;
@@ -133,7 +145,8 @@ std::optional<Obstacle> Weigher::obstacle(const Masks& network, const Solution& 
   for (;;) {
     std::vector<Lit> assumptions = terms;
     for (std::uint32_t i = 0; i < timeline.observations.size(); ++i)
-      if (timeline.observations[i].point < end && !std::binary_search(solution.errors.begin(), solution.errors.end(), i))
+      if (timeline.observations[i].point < end &&
+          !std::binary_search(solution.errors.begin(), solution.errors.end(), i))
         assumptions.push_back(search.state(timeline.observations[i].reads, timeline.observations[i].point));
     if (search.search(assumptions, 0) != Outcome::refuted || search.counters.undecided) break;
     premises = search.core();
@@ -145,7 +158,8 @@ std::optional<Obstacle> Weigher::obstacle(const Masks& network, const Solution& 
   if (end == timeline.points.size()) return std::nullopt;
   Lesson& lesson = learn_premises(search, premises);
   lesson.errors = solution.errors;
-  return lesson.obstacle = Obstacle{timeline.points[end].experiment, std::max(timeline.points[end].index, 1U) - 1};
+  return lesson.obstacle =
+             Obstacle{timeline.points[end].experiment, std::max(timeline.points[end].index, 1U) - 1};
 }
 
 }  // namespace boolfit::search

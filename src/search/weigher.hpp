@@ -11,8 +11,8 @@ using Masks = std::vector<std::vector<Mask>>;
 
 /// Finds the weights of a family's networks under one semantics.
 ///
-/// A search leaves two things: a scenario, which every network that meets its demands follows too, and a lower
-/// bound that rests on a few terms. Most networks of a family are settled by those of their neighbours.
+/// A search leaves two things: a scenario, which every network that meets its demands follows too, and a
+/// lower bound that rests on a few terms. Most networks of a family are settled by those of their neighbours.
 class Weigher {
  public:
   struct Solution {
