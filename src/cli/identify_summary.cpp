@@ -6,6 +6,7 @@
 
 #include "boolfit/io/table.hpp"
 #include "cli/search_arguments.hpp"
+#include "cli/verdicts.hpp"
 #include "io/text.hpp"
 
 namespace boolfit::cli {
@@ -117,11 +118,8 @@ std::string identify_summary(const Problem& problem, const IdentifyOptions& opti
     text += fmt::format("The family has {} {} networks.\n", result.census->exact ? "exactly" : "at least",
                         result.census->networks.str());
   if (const auto& tally = result.true_positives)
-    text +=
-        fmt::format("{}/{} true positives [rate: {:.2f}%] under the {} semantics{}.\n",
-                    result.networks.size(), tally->checked,
-                    100 * share(result.networks.size(), tally->checked), semantics_name(options.semantics),
-                    tally->undecided ? fmt::format(", {} undecided", tally->undecided) : "");
+    text += fmt::format("{} solution(s) for the over-approximation\n", tally->checked) +
+            rate_line(result.networks.size(), tally->checked, tally->undecided);
   text += list_summary(options, result);
   if (result.undecided)
     text += fmt::format("{} ran past --max-states or --max-memory; raise them to prove more.\n",

@@ -134,7 +134,8 @@ void set_validation(Json& record, const Validation& validation) {
   record["false_positives"] = validation.count(Verdict::false_positive);
   record["undecided"] = validation.count(Verdict::undecided);
   record["no_steady_state"] = validation.count(Verdict::no_steady_state);
-  record["true_positive_rate"] = validation.rate() / 100;
+  record["true_positive_rate"] =
+      share(validation.count(Verdict::true_positive), validation.judgements().size());
   record["weight"] = or_null(validation.best_weight());
   record["optimal"] = validation.best_proved();
   Json& list = record["networks"] = Json::array();

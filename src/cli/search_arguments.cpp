@@ -15,7 +15,7 @@ namespace {
 constexpr std::array semantics_names{"general", "asynchronous", "synchronous", "permissive"};
 constexpr std::array family_names{"subset", "mincard", "all"};
 
-constexpr unsigned max_shards = 100'000;
+constexpr unsigned max_shards = 100'000, max_threads = 1024;
 
 template <class Enum, class Names>
 Enum named_value(const Names& names, const std::string& name) {
@@ -37,7 +37,7 @@ void FitArguments::declare(Parser& parser) {
   parser.add("--max-states", max_states, "A check that visits more states is undecided")
       .range(1, largest_count);
   parser.add("--max-memory", max_memory_mb, "A check that needs more megabytes is undecided").range(1, 1e9);
-  parser.add("--threads", threads, "0: all cores").range(0, 1024);
+  parser.add("--threads", threads, "0: all cores").range(0, max_threads);
   parser.add("--time-limit", time_limit, "Stop after this many seconds, with exit status 3; 0: never")
       .range(0, 1e8);
   parser.add("--seed", seed, "For the search's random choices");
@@ -65,6 +65,9 @@ void FamilyArguments::declare(Parser& parser) {
   parser.add("--force-size", force_size, "Keep networks of at most this many literals").range(0, 1e9);
   parser.flag("--fully-controllable,!--no-fully-controllable", fully_controllable,
               "Use only regulators that a stimulus reaches (the default), or any");
+  parser.flag("--enum-traces", enum_traces,
+              "From caspots; no effect, since every trace is always considered");
+  parser.add("--clingo-parallel-mode", clingo_parallel_mode, "From caspots; N[,MODE] means --threads N");
 }
 
 IdentifyOptions FamilyArguments::options(const FitOptions& fit) const {
@@ -77,6 +80,12 @@ IdentifyOptions FamilyArguments::options(const FitOptions& fit) const {
   result.force_weight = force_weight;
   result.force_size = force_size;
   result.fully_controllable = fully_controllable;
+  if (!clingo_parallel_mode.empty()) {
+    const char* digits = clingo_parallel_mode.data();
+    const auto parsed = std::from_chars(digits, digits + clingo_parallel_mode.size(), result.threads);
+    if (parsed.ec != std::errc() || result.threads > max_threads)
+      throw InputError("--clingo-parallel-mode must start with a number of threads; or use --threads");
+  }
   return result;
 }
 

@@ -36,6 +36,9 @@ struct FamilyArguments {
   std::optional<std::int64_t> force_weight;
   std::optional<std::uint64_t> force_size;
   bool fully_controllable = true;
+  // Accepted so that scripts written for caspots run.
+  bool enum_traces = false;
+  std::string clingo_parallel_mode;
 };
 
 struct ShardArgument {

@@ -19,6 +19,7 @@ class ValidateCommand : public Command {
     fit_.declare(parser);
     evidence_.declare(parser);
     shard_.declare(parser);
+    parser.add("--max-clause-length", ignored_clause_length_, "From caspots; no effect");
   }
 
   ExitStatus run() override {
@@ -105,6 +106,7 @@ class ValidateCommand : public Command {
   EvidenceArguments evidence_;
   ShardArgument shard_;
   std::string output_path_, table_path_, tee_path_;
+  unsigned ignored_clause_length_ = 0;
 };
 
 const bool validate_registered =

@@ -33,12 +33,6 @@ Validation::Validation(std::vector<Judgement> judgements) : judgements_(std::mov
                  });
 }
 
-double Validation::rate() const {
-  return judgements_.empty() ? 0
-                             : 100.0 * static_cast<double>(count(Verdict::true_positive)) /
-                                   static_cast<double>(judgements_.size());
-}
-
 std::string Validation::table() const {
   std::string text = "   row  size  permissive   exact  best  verdict\n";
   for (const Judgement& one : judgements_) {
@@ -74,10 +68,13 @@ std::string Validation::best_summary() const {
 }
 
 std::string Validation::closing_line() const {
-  std::string text = fmt::format("{}/{} true positives [rate: {:.2f}%]", count(Verdict::true_positive),
-                                 judgements_.size(), rate());
-  if (count(Verdict::undecided)) text += fmt::format(", {} undecided", count(Verdict::undecided));
-  return text + '\n';
+  return rate_line(count(Verdict::true_positive), judgements_.size(), count(Verdict::undecided));
+}
+
+std::string rate_line(std::size_t true_positives, std::size_t checked, std::size_t undecided) {
+  const double rate = checked ? 100 * static_cast<double>(true_positives) / static_cast<double>(checked) : 0;
+  return fmt::format("{}/{} true positives [rate: {:.2f}%]{}\n", true_positives, checked, rate,
+                     undecided ? fmt::format(", {} undecided", undecided) : "");
 }
 
 Validation judge(const Problem& problem, const Family& networks, const std::vector<Fit>& fits,

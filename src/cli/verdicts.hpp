@@ -32,8 +32,6 @@ class Validation {
 
   const std::vector<Judgement>& judgements() const { return judgements_; }
   std::size_t count(Verdict verdict) const { return counts_[static_cast<int>(verdict)]; }
-  /// In percent; 0 without networks.
-  double rate() const;
   std::optional<Weight> best_weight() const { return best_weight_; }
   /// No network of unknown weight can do better.
   bool best_proved() const { return best_proved_; }
@@ -43,7 +41,6 @@ class Validation {
   std::string table() const;
   std::string csv() const;
   std::string best_summary() const;
-  /// As caspots words it, for scripts that read it.
   std::string closing_line() const;
 
  private:
@@ -52,6 +49,9 @@ class Validation {
   std::optional<Weight> best_weight_;
   bool best_proved_ = false;
 };
+
+/// The true-positive rate as caspots words it, for scripts that read it.
+std::string rate_line(std::size_t true_positives, std::size_t checked, std::size_t undecided);
 
 /// `stopped` says that the work was cancelled, which explains any missing permissive weight.
 Validation judge(const Problem& problem, const Family& networks, const std::vector<Fit>& fits,

@@ -110,6 +110,10 @@ class CaspotsOptions(CommandTest):
             self.record("identify", *problem, "--force-size", 1), count=0, size=None, complete=True
         )
 
+    def test_solver_options_are_accepted(self):
+        record = self.record("identify", *TOY, "--enum-traces", "--clingo-parallel-mode", "2,split")
+        self.assertEqual(record["limits"]["threads"], 2)
+
     def test_partial_functions(self):
         self.boolfit(
             "identify",
