@@ -1,4 +1,4 @@
-boolfit_test(io boolfit_io)
+boolfit_test(io boolfit_io boolfit_search)
 
 add_test(NAME io_commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/commands.sh $<TARGET_FILE:boolfit_cli>)
 add_test(NAME io_in_the_wild COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/in_the_wild.sh $<TARGET_FILE:boolfit_cli>

@@ -4,15 +4,16 @@ source "$(dirname "$0")/shell.sh"
 cd "$2" 2>/dev/null || { echo "skipped: no $2"; exit 77; }
 
 # pair PKN DATA OPTION...: it is refused without each option, by a message that names it.
-# With IDENTIFY set, as in IDENTIFY='--time-limit 10', one network is also sought.
+# With IDENTIFY_SECONDS set, one network is also sought for that long.
 pair() {
   local pkn=$1 data=$2 options=("${@:3}") i
   for i in "${!options[@]}"; do
     expect 1 "${options[i]%%=*}" "$boolfit" check "$pkn" "$data" "${options[@]:0:i}" "${options[@]:i+1}"
   done
   expect 0 'Search space' "$boolfit" check "$@"
-  # shellcheck disable=SC2086
-  [[ -z ${IDENTIFY-} ]] || echo "${*:2} $("$boolfit" identify "$@" --limit 1 --json $IDENTIFY)"
+  [[ -n ${IDENTIFY_SECONDS-} ]] || return 0
+  "$boolfit" identify "$@" --limit 1 --json --quiet --time-limit "$IDENTIFY_SECONDS" >"$scratch/result" || (($? == 3))
+  echo "${pkn##*/} ${data##*/}$(grep -E '^ "(weight|count|optimal|seconds)"' "$scratch/result" | tr -d '\n"')"
 }
 
 for folder in CellNOptR/* CNORdt CNORode caspo/ExtLiver cellnopt/{ToyMSB2009,ToyMMB_Feedback}; do

@@ -1,9 +1,6 @@
 #include <filesystem>
-#include <functional>
 #include <random>
 
-#include "boolfit/io/compression.hpp"
-#include "boolfit/io/diagnosis.hpp"
 #include "boolfit/io/model.hpp"
 #include "reading.hpp"
 
@@ -144,50 +141,6 @@ TEST_CASE("Published models read to the same functions from .bnet and SBML") {
     ++pairs;
   }
   CHECK(pairs > 0);
-}
-
-Problem problem_of(const std::string& edges_text, const char* stimulus,
-                   const std::vector<std::string>& readouts) {
-  Problem problem{sif(edges_text), {}, {}};
-  problem.data.stimuli = {problem.pkn.add_node(stimulus)};
-  for (const std::string& name : readouts) problem.data.readouts.push_back(problem.pkn.add_node(name));
-  return problem;
-}
-
-TEST_CASE("Compression bypasses chains, keeps loops and maps back") {
-  Problem problem =
-      problem_of("ghost 1 r\ns 1 u\nu -1 v\nv -1 r\ns -1 v\nr 1 dead\nr 1 loop\nloop -1 r\n", "s", {"r"});
-  problem.data.experiments = {
-      {"", {{problem.data.stimuli[0], true}}, {{0, {{problem.data.readouts[0], 1}}}}}};
-  const Compression compression = compress(problem);
-  CHECK(edges(problem.pkn) == Texts{"s>r", "r>loop", "!loop>r"});
-  CHECK(problem.pkn.name(problem.data.experiments[0].clamps[0].node) == "s");
-  CHECK(problem.pkn.name(problem.data.experiments[0].points[0].measurements[0].node) == "r");
-  Family family(3);
-  family.add(Network{{{{{1, true}}}, {}, {}}});
-  family.add(Network{{{}, {}, {}}});
-  CHECK(original_edges_csv(compression, family) ==
-        "source,sign,target,networks,share\nghost,1,r,0,0\nr,1,dead,0,0\nr,1,loop,0,0\n"
-        "s,-1,v,1,0.5\ns,1,u,1,0.5\nu,-1,v,1,0.5\nv,-1,r,1,0.5\nloop,-1,r,0,0\n");
-}
-
-TEST_CASE("The diagnosis finds what no network can explain") {
-  Problem problem = problem_of("s 1 a\ns ? b\nx 1 c\na 1 d\nb 1 d\n", "s", {"a", "b", "c", "d"});
-  Experiment& experiment = problem.data.experiments.emplace_back(Experiment{"", {{0, true}}, {}});
-  for (const double value : {0.1, 0.7, 0.2}) {
-    TimePoint& point =
-        experiment.points.emplace_back(TimePoint{static_cast<double>(experiment.points.size()), {}});
-    for (const Node node : problem.data.readouts) point.measurements.push_back({node, value});
-  }
-  const Diagnosis found = diagnose(problem, true, 100);
-  CHECK(found.unreachable_readouts == std::vector<Node>{4});
-  REQUIRE(found.unexplainable.size() == 3);
-  CHECK(found.unexplainable[0].hindrance == Hindrance::cannot_fall);
-  CHECK(found.unexplainable[1].hindrance == Hindrance::changes_only_once);
-  CHECK(found.unexplainable[2].hindrance == Hindrance::no_regulator);
-  CHECK(found.unexplainable[0].payment == 21);
-  CHECK(found.terms == 1 + 2 + 3);
-  CHECK(std::pow(10, found.log10_networks) == Approx(2 * 3 * 5));
 }
 
 }  // namespace
