@@ -80,10 +80,10 @@ std::string suspects_summary(const Suspects& suspects, const Problem& problem) {
   const auto certain = static_cast<std::size_t>(
       std::stable_partition(sorted.begin(), sorted.end(), [](const Suspect& s) { return s.always; }) -
       sorted.begin());
-  std::string text =
-      fmt::format("Every best fit of these networks contradicts {}; some contradict {} more{}.\n",
-                  counted(certain, "measurement"), sorted.size() - certain,
-                  suspects.proved ? "" : " (not proved: some checks are undecided)");
+  std::string text = fmt::format(
+      "Every best fit of these networks contradicts {}{}{}.\n", counted(certain, "measurement"),
+      certain < sorted.size() ? fmt::format("; some contradict {} more", sorted.size() - certain) : "",
+      suspects.proved ? "" : " (not proved: some checks are undecided)");
   for (std::size_t i = 0; i < std::min(shown, sorted.size()); ++i) {
     const auto& [e, point, measurement, always] = sorted[i];
     const Experiment& experiment = problem.data.experiments[e];

@@ -75,7 +75,7 @@ class CommandTest(unittest.TestCase):
         )
 
     def independent_choices(self, readouts):
-        """Each readout needs one of three stimuli, so there are 3^readouts minimal networks."""
+        """Each readout needs one of the seven terms over three stimuli: 7^readouts minimal networks."""
         names = [f"r{i}" for i in range(readouts)]
         header = "TR:a,TR:b,TR:c,DA:ALL," + ",".join(f"DV:{name}" for name in names)
         return (

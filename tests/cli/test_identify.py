@@ -1,5 +1,7 @@
 import hashlib
+import itertools
 import json
+import random
 import signal
 import subprocess
 
@@ -24,14 +26,14 @@ class Answers(CommandTest):
         self.assertEqual([entry["sha256"] for entry in record["inputs"]], digests)
 
     def test_one_order_whatever_the_threads(self):
-        problem = self.independent_choices(6)
+        problem = self.independent_choices(3)
         for threads in (1, 2, 8):
             self.assertEqual(
                 self.boolfit("identify", *problem, f"{threads}.csv", "--threads", threads, "--quiet").stdout,
                 "",
             )
             self.assertEqual(self.read(f"{threads}.csv"), self.read("1.csv"))
-        self.assertEqual(len(self.networks("1.csv")), 3**6)
+        self.assertEqual(len(self.networks("1.csv")), 7**3)
 
     def test_a_cut_list_says_so(self):
         problem = self.independent_choices(5)
@@ -42,21 +44,21 @@ class Answers(CommandTest):
 
     def test_count_past_64_bits(self):
         record = self.record("identify", *self.independent_choices(45), "--count", "--frequencies", "use.csv")
-        self.assertEqual(int(record["count"]), 3**45)
+        self.assertEqual(int(record["count"]), 7**45)
         self.assertTrue(record["census"]["exact"])
-        self.assertEqual({int(row["networks"]) for row in self.rows("use.csv")}, {3**44})
-        self.assertAlmostEqual(record["census"]["edges"]["r0<-a"]["frequency"], 1 / 3)
+        self.assertEqual({int(row["networks"]) for row in self.rows("use.csv")}, {7**44, 4 * 7**44})
+        self.assertAlmostEqual(record["census"]["edges"]["r0<-a"]["frequency"], 4 / 7)
 
     def test_samples_and_diverse_lists_spread_out(self):
         problem = self.independent_choices(20)
         for option in ("--sample", "--diverse"):
             record = self.record("identify", *problem, "out.csv", option, 12)
             self.assertEqual(len({frozenset(network) for network in self.networks("out.csv")}), 12)
-            self.assertGreater(record["mean_distance"], 22)  # Two uniform draws differ in 80/3 terms.
+            self.assertGreater(record["mean_distance"], 30)  # Uniform draws differ in 34.3 terms.
 
     def test_two_stages(self):
         *problem, _ = self.three_nodes()
-        options = ("--family", "all", "--max-clause-length", 1)
+        options = ("--family", "all")
         self.boolfit("identify", *problem, "first.csv", *options, "--semantics", "permissive")
         checked = self.record("validate", *problem, "first.csv", "--output", "second.csv")
         staged = self.record("identify", *problem, "both.csv", *options, "--true-positives")
@@ -104,7 +106,7 @@ class CaspotsOptions(CommandTest):
     def test_forced_weight_and_size(self):
         problem = self.independent_choices(2)
         self.assert_fields(
-            self.record("identify", *problem, "--force-weight", 51), weight=51, count=6, size=1
+            self.record("identify", *problem, "--force-weight", 51), weight=51, count=14, size=1
         )
         self.assert_fields(
             self.record("identify", *problem, "--force-size", 1), count=0, size=None, complete=True
@@ -180,10 +182,22 @@ class Refusals(CommandTest):
 
 
 class Stopping(CommandTest):
-    """Listing all of 3^40 networks never ends, so a stop always comes in the middle of the work."""
-
     def endless(self):
-        return ("identify", *self.independent_choices(40), "out.csv", "--limit", "0", "--threads", "1")
+        """The best fit of a dense PKN to pure noise, which no search proves in a test's time."""
+        rng = random.Random(1)
+        names = [f"n{i}" for i in range(120)]
+        edges = [
+            f"{source} {rng.choice((1, -1))} {name}\n" for name in names for source in rng.sample(names, 3)
+        ]
+        rows = [
+            ",".join(
+                ["DA:ALL", *(f"TR:{name}" for name in names[:5]), *(f"DV:{name}" for name in names[5::2])]
+            )
+        ]
+        for treatments, time in itertools.product(itertools.product("01", repeat=5), "012345"):
+            rows.append(",".join([time, *treatments, *(f"{rng.random():.2f}" for _ in names[5::2])]))
+        files = self.write("noise.sif", "".join(edges)), self.write("noise.csv", "\n".join(rows))
+        return ("identify", *files, "out.csv", "--family", "mincard")
 
     def check_stopped(self):
         record = json.loads(self.read("out.csv.json"))

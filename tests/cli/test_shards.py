@@ -10,7 +10,7 @@ MERGE = ("merge", "--output", "merged.csv")
 class Shards(CommandTest):
     def setUp(self):
         super().setUp()
-        self.problem = self.independent_choices(6)
+        self.problem = self.independent_choices(3)
 
     def identify_parts(self, *options):
         for k, part in enumerate(PARTS, 1):
@@ -20,13 +20,13 @@ class Shards(CommandTest):
         self.boolfit("identify", *self.problem, "whole.csv")
         self.identify_parts()
         record = self.record(*MERGE, *reversed(PARTS), "part-1.csv.json")
-        self.assert_fields(record, weight=0, size=6, count=3**6, optimal=True, complete=True)
+        self.assert_fields(record, weight=0, size=3, count=7**3, optimal=True, complete=True)
         self.assertEqual(self.read("merged.csv"), self.read("whole.csv"))
 
     def test_counts_add_up(self):
         whole = self.record("identify", *self.problem, "--count")
         self.identify_parts("--count", "--limit", 1)
-        self.assert_fields(self.record(*MERGE, *PARTS), count=3**6, census=whole["census"], complete=False)
+        self.assert_fields(self.record(*MERGE, *PARTS), count=7**3, census=whole["census"], complete=False)
 
     def test_the_merged_validation_is_the_unsharded_one(self):
         given = self.three_nodes()
@@ -59,7 +59,7 @@ class Shards(CommandTest):
         )
         self.assert_refused("part-2.csv: this part was stopped", *MERGE, *PARTS)
         self.boolfit("identify", *self.problem, PARTS[1], "--shard", "2/3")
-        self.assertEqual(self.record(*MERGE, *PARTS)["count"], 3**6)
+        self.assertEqual(self.record(*MERGE, *PARTS)["count"], 7**3)
 
     def test_parts_of_different_problems_are_refused(self):
         self.identify_parts()
@@ -78,4 +78,4 @@ class Shards(CommandTest):
                 env=os.environ | {"BOOLFIT": BOOLFIT, "SLURM_ARRAY_TASK_ID": k},
                 check=True,
             )
-        self.assertEqual(self.record(*MERGE, "parts/part-1.csv", "parts/part-2.csv")["count"], 3**6)
+        self.assertEqual(self.record(*MERGE, "parts/part-1.csv", "parts/part-2.csv")["count"], 7**3)

@@ -35,7 +35,16 @@ class Verdicts(CommandTest):
         self.assertEqual([network["row"] for network in record["networks"]], [1])
 
     def test_undecided_is_no_guess(self):
-        record = self.record("validate", *self.three_nodes(), "--range-length", 1, "--max-states", 1)
+        record = self.record(
+            "validate",
+            *self.three_nodes(),
+            "--range-length",
+            1,
+            "--max-states",
+            1,
+            "--semantics",
+            "synchronous",
+        )
         self.assert_fields(record, true_positives=0, weight=None, optimal=False)
 
     def test_errors_of_the_best_networks(self):
