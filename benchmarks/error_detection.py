@@ -7,6 +7,7 @@ moves a switch by a time point. So the table also counts the flips that the true
 
 import argparse
 import csv
+import itertools
 import json
 import random
 import re
@@ -42,50 +43,45 @@ def flip(data: Path, count: int, rng: random.Random) -> set[Cell]:
     return flipped
 
 
-def suspects(boolfit: Path, command: str, *arguments: str | Path) -> dict[Cell, bool]:
-    """The contradicted measurements, and whether every best fit contradicts each."""
+def suspects(boolfit: Path, command: str, *arguments: str | Path) -> set[Cell]:
+    """The measurements that some best fit contradicts."""
     with tempfile.TemporaryDirectory() as scratch:
         line = [str(boolfit), command, *map(str, arguments), "--errors", f"{scratch}/errors.csv", "--json"]
         errors = json.loads(subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout)["errors"]
     if not errors["proved"]:
         raise SystemExit("a check was undecided")
     return {
-        (frozenset(entry["experiment"].split(" + ")) - {"untreated"}, entry["time"], entry["readout"]): entry[
-            "always"
-        ]
+        (frozenset(entry["experiment"].split(" + ")) - {"untreated"}, entry["time"], entry["readout"])
         for entry in errors["measurements"]
     }
+
+
+def trial(boolfit: Path, shape: Shape, flips: int) -> list[int]:
+    """One problem's share of each column of the table."""
+    with tempfile.TemporaryDirectory() as scratch:
+        pkn, data, truth = (Path(scratch, name) for name in ("pkn.sif", "data.csv", "truth.csv"))
+        generate(shape, Path(scratch), boolfit)
+        flipped = flip(data, flips, random.Random(shape.seed))
+        found = suspects(boolfit, "identify", pkn, data, "--limit", "100")
+        by_truth = suspects(boolfit, "validate", pkn, data, truth)
+    groups = (flipped, flipped & by_truth, found, flipped & found)
+    return [len(cells) for cells in groups]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boolfit", type=Path, default=BOOLFIT)
-    parser.add_argument("--nodes", type=int, default=30)
     parser.add_argument("--flips", type=int, default=10, help="in each problem")
-    parser.add_argument("--problems", type=int, default=20)
+    parser.add_argument("--problems", type=int, default=20, help="of each shape")
     args = parser.parse_args()
 
-    totals: dict[str, int] = {}
-    for seed in range(args.problems):
-        with tempfile.TemporaryDirectory() as scratch:
-            pkn, data, truth = (Path(scratch, name) for name in ("pkn.sif", "data.csv", "truth.csv"))
-            generate(Shape(nodes=args.nodes, seed=seed), Path(scratch), args.boolfit)
-            flipped = flip(data, args.flips, random.Random(seed))
-            found = suspects(args.boolfit, "identify", pkn, data, "--diverse", "20")
-            by_truth = suspects(args.boolfit, "validate", pkn, data, truth)
-        always = {cell for cell, certain in found.items() if certain}
-        for name, cells in {
-            "flipped": flipped,
-            "flipped, and contradicted by the true network's best fits": flipped & by_truth.keys(),
-            "reported as contradicted by all": always,
-            "reported as contradicted by all, and flipped": always & flipped,
-            "reported as contradicted by some": found.keys() - always,
-            "reported as contradicted by some, and flipped": (found.keys() - always) & flipped,
-        }.items():
-            totals[name] = totals.get(name, 0) + len(cells)
-    print("| measurements | count |\n| --- | --: |")
-    for name, total in totals.items():
-        print(f"| {name} | {total} |")
+    print("| nodes | time points | flipped | of them, at odds with the truth | reported | of them, flipped |")
+    print("| --: " * 6 + "|")
+    for nodes, points in itertools.product((15, 30), (7, 16)):
+        shapes = [Shape(nodes=nodes, points=points, seed=seed) for seed in range(args.problems)]
+        trials = [trial(args.boolfit, shape, args.flips) for shape in shapes]
+        cells = [nodes, points, *map(sum, zip(*trials, strict=True))]
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
 if __name__ == "__main__":

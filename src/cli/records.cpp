@@ -1,6 +1,6 @@
 #include "cli/records.hpp"
 
-#include <sys/resource.h>
+#include <fstream>
 
 #include "cli/identify_summary.hpp"
 #include "cli/record_fields.hpp"
@@ -61,6 +61,14 @@ Json suspects_json(const Suspects& suspects, const Problem& problem) {
   return {{"proved", suspects.proved}, {"measurements", list}};
 }
 
+/// From Linux's own account, since getrusage also counts the parent's memory at the time of the fork.
+Json peak_memory_mb() {
+  std::ifstream status("/proc/self/status");
+  for (std::string line; std::getline(status, line);)
+    if (line.starts_with("VmHWM:")) return std::stoull(line.substr(line.find(':') + 1)) / 1024;
+  return {};
+}
+
 Json begin_record(const char* format, const RunFacts& run, const FitOptions& options) {
   Json record = header(format, run.inputs.digests);
   record["command"] = command_line();
@@ -75,10 +83,8 @@ Json begin_record(const char* format, const RunFacts& run, const FitOptions& opt
     if (run.part && !run.part->is_stream())
       record["shard"]["sha256"] = read_source(run.part->path(), max_networks_bytes).sha256;
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   record["seconds"] = run.seconds;
-  record["peak_memory_mb"] = usage.ru_maxrss / 1024;
+  record["peak_memory_mb"] = peak_memory_mb();
   record["stopped"] = run.stopped;
   record["least_rmse"] = least_rmse(run.inputs.problem.data, options.factor);
   if (run.certified) record["certified"] = *run.certified;
