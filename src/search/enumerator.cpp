@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::uint64_t slice = 100'000;
 
-std::uint64_t by_length(const Functions::Choice& choice) {
-  return 2 * static_cast<std::uint64_t>(std::popcount(choice.literals)) + !choice.is_term();
-}
-
 unsigned share_of_pivot(std::size_t position, unsigned shards) {
   std::mt19937 fixed(position);  // NOLINT(cert-msc51-cpp): every shard must draw the same.
   return position < std::bit_width(shards) ? (1U << position) % shards : fixed() % shards;
@@ -27,11 +23,7 @@ Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> m
       shard_(shard),
       crew_(crew),
       collection_(space_, kind, most_size) {
-  for (auto& subtree : forest) {
-    auto& workers = resting_.emplace_back();
-    workers.push_back(std::make_unique<Worker>());
-    workers.back()->subtree = std::move(subtree);
-  }
+  for (auto& subtree : forest) resting_.emplace_back().push_back(std::make_unique<Worker>(std::move(*subtree)));
   if (shard.count == 1) return;
   // Terms near the readouts, where a node has a choice.
   const std::size_t wanted = std::bit_width(shard.count) + 6;
@@ -41,67 +33,82 @@ Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> m
 }
 
 void Enumerator::set_universe(std::optional<std::vector<NodeTerm>> terms) {
-  if (terms) std::sort(terms->begin(), terms->end());
   universe_ = std::move(terms);
   ++universe_version_;
 }
 
 void Enumerator::catch_up(Worker& worker) {
-  Subtree& subtree = *worker.subtree;
+  Subtree& subtree = worker.subtree;
   collection_.block_new(subtree, worker.blocker, worker.blocked);
   if (std::exchange(worker.universe, universe_version_) == universe_version_) return;
   subtree.reset();
-  for (const Lit lit : std::exchange(worker.exclusions, {})) subtree.doubt(lit, excluded, false);
-  if (!universe_) return;
-  auto term = universe_->begin();
-  for (Node node = 0; node < space_.size(); ++node) {
-    std::vector<Mask> own;
-    for (; term != universe_->end() && term->node == node; ++term) own.push_back(term->literals);
-    subtree.other_terms(node, own, worker.exclusions);
-  }
-  for (const Lit lit : worker.exclusions) subtree.doubt(lit, excluded);
+  for (const Lit lit : worker.exclusions) subtree.doubt(~lit, excluded, false);
+  worker.exclusions = universe_ ? subtree.assume_only(*universe_) : std::vector<Lit>{};
+  for (const Lit lit : worker.exclusions) subtree.doubt(~lit, excluded);
 }
 
-void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, std::vector<Lit> cube) {
-  Subtree& subtree = *worker->subtree;
-  static const int always_minimal = tune("MINIMAL", 0);
-  const bool minimal =
-      kind_ == BoxKind::minimal && (always_minimal || quota_.minimal || !has_boxes(subtree.setting()));
-  bool afresh = true;
-  for (std::uint64_t deadline = subtree.work() + slice + 4 * subtree.literal_count();;) {
+std::unique_ptr<Enumerator::Worker> Enumerator::spare_worker(std::size_t tree, const Worker& busy) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (!resting_[tree].empty()) {
+      auto worker = std::move(resting_[tree].back());
+      resting_[tree].pop_back();
+      return worker;
+    }
+  }
+  return std::make_unique<Worker>(busy);
+}
+
+void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube cube) {
+  Subtree& subtree = worker->subtree;
+  static const int always_minimal = tune("MINIMAL", 0), eager = tune("EAGER", 1);
+  const bool minimal = kind_ == BoxKind::minimal && (always_minimal || quota_.minimal || !has_boxes(subtree.setting()));
+  const auto next_deadline = [&] { return subtree.work() + slice + 4 * subtree.literal_count(); };
+  for (std::uint64_t deadline = next_deadline();;) {
     if (crew_.cancelled() || collection_.box_count() >= quota_.boxes) {
       unfinished_ = true;
       break;
     }
     catch_up(*worker);
-    const std::uint64_t limit = crew_.size() > 1 && !quota_.minimal ? deadline : Solver::unlimited;
-    const Outcome outcome =
-        minimal ? subtree.find_minimal(cube, excluded, by_length, std::exchange(afresh, false), limit)
-                : subtree.search(cube, excluded, limit);
+    subtree.reset();
+    std::vector<Lit> assumptions = eager ? worker->exclusions : std::vector<Lit>{};
+    for (const auto& [branch, value] : cube) assumptions.push_back(with_value(subtree.literal(branch), value));
+    Outcome outcome = subtree.search(assumptions, excluded, deadline);
     if (outcome == Outcome::refuted) break;
+    if (outcome == Outcome::found && minimal) outcome = subtree.find_minimal(subtree.network());
     if (outcome == Outcome::found) collection_.add(box_around(subtree, kind_));
-    if (subtree.work() < deadline) continue;
-    deadline = subtree.work() + slice + 4 * subtree.literal_count();
+    if (subtree.work() <= deadline) continue;
+    deadline = next_deadline();
     crew_.report(progress_);
+    if (!crew_.idle() || quota_.minimal) continue;
+    const std::optional<Branch> branch = subtree.branch(assumptions);
+    if (!branch) continue;
+    cube.emplace_back(*branch, true);
+    crew_.count(std::exchange(subtree.counters, {}));
+    deadline = next_deadline();
+    crew_.spawn([this, tree, cube, held = std::make_shared<std::unique_ptr<Worker>>(spare_worker(tree, *worker))] {
+      explore(tree, std::move(*held), cube);
+    });
+    cube.back().second = false;
   }
   crew_.count(std::exchange(subtree.counters, {}));
   const std::lock_guard lock(mutex_);
   resting_[tree].push_back(std::move(worker));
 }
 
-bool Enumerator::sweep_cube(const std::vector<std::pair<NodeTerm, bool>>& cube, Quota quota) {
+bool Enumerator::sweep_cube(const Cube& cube, Quota quota) {
   quota_ = quota;
   unfinished_ = false;
+  const auto start = [&](std::size_t tree) {
+    std::unique_lock lock(mutex_);
+    auto worker = std::move(resting_[tree].front());
+    resting_[tree].erase(resting_[tree].begin());
+    lock.unlock();
+    explore(tree, std::move(worker), cube);
+  };
   crew_.run([&] {
-    for (std::size_t tree = 0; tree < resting_.size(); ++tree) {
-      auto worker = std::move(resting_[tree].back());
-      resting_[tree].pop_back();
-      std::vector<Lit> assumptions;
-      worker->subtree->reset();
-      for (const auto& [term, used] : cube)
-        assumptions.push_back(with_value(worker->subtree->uses(term), used));
-      explore(tree, std::move(worker), assumptions);
-    }
+    for (std::size_t tree = 1; tree < resting_.size(); ++tree) crew_.spawn([&start, tree] { start(tree); });
+    start(0);
   });
   return !unfinished_;
 }
@@ -112,16 +119,16 @@ bool Enumerator::sweep(Quota quota) {
     unsigned sum = 0;
     for_each_bit(pattern, [&](std::uint32_t i) { sum += share_of_pivot(i, shard_.count); });
     if (sum % shard_.count != shard_.index) continue;
-    std::vector<std::pair<NodeTerm, bool>> cube;
-    for (std::size_t i = 0; i < pivots_.size(); ++i) cube.emplace_back(pivots_[i], pattern & bit(i));
+    Cube cube;
+    for (std::size_t i = 0; i < pivots_.size(); ++i) cube.emplace_back(Branch{pivots_[i]}, pattern & bit(i));
     if (!sweep_cube(cube, quota)) return false;
     if (kind_ != BoxKind::minimal || pattern == 0) continue;
 
     // A member may contain a network of another shard, which has only some of the pivots.
     const Diagram& networks = collection_.networks();
     Diagram::TermSet allowed(networks.terms.size(), 1), wanted(networks.terms.size());
-    for (const auto& [term, used] : cube)
-      if (const auto at = std::find(networks.terms.begin(), networks.terms.end(), term);
+    for (const auto& [branch, used] : cube)
+      if (const auto at = std::find(networks.terms.begin(), networks.terms.end(), branch.term);
           at != networks.terms.end())
         allowed[at - networks.terms.begin()] = wanted[at - networks.terms.begin()] = static_cast<char>(used);
     if (networks.restricted(allowed).most_of(wanted) < std::popcount(pattern)) continue;

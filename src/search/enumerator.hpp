@@ -23,7 +23,9 @@ class Enumerator {
 
  private:
   struct Worker {
-    std::unique_ptr<Subtree> subtree;
+    explicit Worker(Subtree&& own) : subtree(std::move(own)) {}
+
+    Subtree subtree;
     BoxBlocker blocker;
     std::size_t blocked = 0, universe = 0;
     std::vector<Lit> exclusions;
@@ -33,10 +35,13 @@ class Enumerator {
     bool minimal = false;  // Find only minimal networks, which costs more each.
   };
 
+  using Cube = std::vector<std::pair<Branch, bool>>;
+
   /// Each returns true if nothing is left within the universe.
   bool sweep(Quota quota);
-  bool sweep_cube(const std::vector<std::pair<NodeTerm, bool>>& cube, Quota quota);
-  void explore(std::size_t tree, std::unique_ptr<Worker> worker, std::vector<Lit> cube);
+  bool sweep_cube(const Cube& cube, Quota quota);
+  void explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube cube);
+  std::unique_ptr<Worker> spare_worker(std::size_t tree, const Worker& busy);
   void catch_up(Worker& worker);
   void set_universe(std::optional<std::vector<NodeTerm>> terms);
   Diagram own(const Diagram& networks) const;
@@ -49,7 +54,7 @@ class Enumerator {
   Progress progress_;
   std::vector<NodeTerm> pivots_;  // They decide a network's shard.
 
-  std::optional<std::vector<NodeTerm>> universe_;  // Sorted.
+  std::optional<std::vector<NodeTerm>> universe_;
   std::size_t universe_version_ = 0;
   Quota quota_;
   std::atomic<bool> unfinished_ = false;

@@ -199,6 +199,19 @@ void Functions::other_function(Node node, std::span<const Mask> terms, std::vect
   other_terms(node, terms, result);
 }
 
+std::vector<Lit> Functions::assume_only(std::vector<NodeTerm> terms) {
+  std::sort(terms.begin(), terms.end());
+  std::vector<Lit> assumptions;
+  std::vector<Mask> own;
+  auto term = terms.begin();
+  for (Node node = 0; node < space_.size(); ++node, own.clear()) {
+    for (; term != terms.end() && term->node == node; ++term) own.push_back(term->literals);
+    other_terms(node, own, assumptions);
+  }
+  for (Lit& lit : assumptions) lit = ~lit;
+  return assumptions;
+}
+
 std::vector<Lit> Functions::assume_network(std::span<const std::vector<Mask>> functions) {
   reset();
   std::vector<Lit> assumptions;

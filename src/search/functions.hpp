@@ -49,6 +49,8 @@ class Functions : public Solver {
   void other_terms(Node node, std::span<const Mask> terms, std::vector<Lit>& result);
   /// Appends a clause that is false exactly if the node's function is `terms`.
   void other_function(Node node, std::span<const Mask> terms, std::vector<Lit>& result);
+  /// The assumptions that rule out every other term.
+  std::vector<Lit> assume_only(std::vector<NodeTerm> terms);
   /// Undoes all decisions, and returns the assumptions that give each node exactly these terms.
   std::vector<Lit> assume_network(std::span<const std::vector<Mask>> functions);
 

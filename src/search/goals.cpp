@@ -5,6 +5,7 @@
 #include "search/solver.hpp"
 
 namespace boolfit::search {
+double tune(const char* name, double fallback);
 
 void Solver::decide(Lit lit) {
   if (slots_[code(lit)].doubts & doubts_) return assign(~lit, 1, decided);
@@ -142,6 +143,8 @@ void Solver::restart() {
 Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline) {
   doubts_ = doubts;
   core_.clear();
+  static const float fade = tune("FADE", 1);
+  if (increment_ < 1e28F) increment_ *= fade; else fade_activity();
   std::uint64_t restart_conflicts = counters.conflicts, restart_work = work();
   backtrack(0);
   for (;;) {

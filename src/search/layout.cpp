@@ -194,6 +194,7 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, bool 
             repeats && columns.back()[node].role == cell.role && columns.back()[node].value == cell.value;
       }
       if (repeats && strict) continue;
+      repeats = repeats && t > 1 && column == columns.back();
       const auto point = static_cast<std::uint32_t>(points.size());
       for (const auto& [node, value] : experiment.points[t].measurements)
         if (column[node].role == Role::measured)

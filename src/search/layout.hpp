@@ -64,12 +64,14 @@ struct Timeline {
   struct Point {
     std::uint32_t experiment, index;
     bool first, last;
-    bool repeats;  ///< It measures nothing that the point before did not, and the same values.
+    bool repeats;  ///< It reads just as the point before, which is not the first.
   };
   enum class Role : std::uint8_t { hidden, measured, clamped, control };
   struct Cell {
     Role role = Role::hidden;
     bool value = false;
+
+    friend bool operator==(Cell, Cell) = default;
   };
   struct Observation {
     Literal reads;

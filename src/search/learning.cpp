@@ -16,7 +16,7 @@ const float activity_decay = tune("DECAY", 0.95F);
 // A variable whose activity has faded below this share of one bump is left to the goals.
 const float activity_horizon = tune("HORIZON", 0.02F);
 const std::uint32_t longest_backjump = tune("JUMP", 100);
-const int phase_mode = tune("PHASE", 0);
+const int phase_mode = tune("PHASE", 2);
 constexpr std::uint32_t lasting_glue = 2, recently_used = 1U << 30;
 enum Seen : std::uint8_t { unseen, in_clause, implied, not_implied };
 
@@ -88,9 +88,12 @@ void Solver::learn() {
   backtrack(conflict_level_ - jump > longest_backjump ? conflict_level_ - 1 : std::max(jump, 1U));
   assign(learnt_[0], jump, jump ? attach(learnt_, glue | recently_used) : decided);
   failed_ = false;
+  fade_activity();
+}
 
+void Solver::fade_activity() {
   increment_ /= activity_decay;
-  if (increment_ > 1e30F) {
+  if (increment_ > 1e28F) {
     for (Variable& state : variables_) state.activity *= 1e-30F;
     increment_ *= 1e-30F;
   }

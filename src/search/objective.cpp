@@ -3,6 +3,7 @@
 #include <algorithm>
 
 namespace boolfit::search {
+double tune(const char* name, double fallback);
 
 void Objective::add(Solver& solver, Lit lit, Weight payment) { add_charge(solver, {lit, payment, payment}); }
 
@@ -38,7 +39,8 @@ void Objective::widen(Solver& solver) {
   Weight next = 0;
   for (const Charge& charge : charges_)
     if (charge.amount < threshold_ && !solver.never(charge.lit)) next = std::max(next, charge.amount);
-  threshold_ = next / 2 + 1;
+  static const double strat = tune("STRAT", 2);
+  threshold_ = next / strat + 1;
   for (const Charge& charge : charges_) enforce(solver, charge);
 }
 

@@ -55,7 +55,7 @@ class BranchAndBound {
   }
 
   void explore(std::unique_ptr<Subtree> subtree, Weight known) {
-    static const double slice = tune("SLICE", 200000), stall = tune("STALL", 10);
+    static const double slice = tune("SLICE", 200000), stall = tune("STALL", 1000);
     static const bool verbose = tune("V", 0);
     Objective& objective = (*subtree).*goal_.objective;
     const Subtree::Target target{[&] { return most(); },
@@ -83,8 +83,9 @@ class BranchAndBound {
       if ((subtree->counters.cores - before.cores + 1) * stall * 10 >
           subtree->counters.conflicts - before.conflicts)
         continue;
-      const Lit branch = subtree->branching_literal({});
-      if (branch == Lit::no) continue;
+      const std::optional<Branch> question = subtree->branch({});
+      if (!question) continue;
+      const Lit branch = subtree->literal(*question);
       objective.clear(*subtree);
       auto other = std::make_unique<Subtree>(*subtree);
       other->counters = {};

@@ -25,17 +25,13 @@ Family farthest_first(const Family& pool, std::size_t size) {
   return pool.select(taken);
 }
 
-// The solution in hand is minimal in its own subtree; another may hold a part of it.
-Box least_within(Forest& forest, Box box, const Subtree::Reluctance& reluctance) {
+// The subtrees are disjoint, so the smallest part of a network may lie in any of them.
+Box least_within(Forest& forest, std::vector<NodeTerm> terms) {
+  Box box;
   for (const auto& subtree : forest) {
-    subtree->reset();
-    std::vector<Lit> assumptions;
-    std::vector<std::vector<Mask>> functions(subtree->setting().space.size());
-    for (const Side& side : box) functions[side.node] = side.fixed;
-    for (Node node = 0; node < functions.size(); ++node)
-      subtree->other_terms(node, functions[node], assumptions);
-    for (Lit& lit : assumptions) lit = ~lit;
-    if (subtree->find_minimal(assumptions, 0, reluctance, true) == Outcome::found) box = box_of(*subtree);
+    if (subtree->find_minimal(terms) != Outcome::found) continue;
+    terms = subtree->network();
+    box = box_of(*subtree);
   }
   return box;
 }
@@ -74,11 +70,10 @@ bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Pr
        ++turn) {
     salt = random();
     Subtree& subtree = *forest[turn % forest.size()];
-    const Outcome outcome = subtree.find_minimal({}, 0, reluctance, true);
+    const Outcome outcome = subtree.find_sparse(reluctance);
     exhausted = outcome == Outcome::refuted ? exhausted + 1 : 0;
     if (outcome != Outcome::found) continue;
-    Box box = box_of(subtree);
-    if (forest.size() > 1 && kind == BoxKind::minimal) box = least_within(forest, box, reluctance);
+    const Box box = least_within(forest, subtree.network());
     if (crew.cancelled()) break;
 
     std::vector<const Side*> kept;

@@ -50,7 +50,7 @@ struct Meaning {
 };
 
 /// Reasons to hold a literal false for as long as possible. Each is one bit.
-enum Doubt : std::uint8_t { costly = 1, unneeded = 2, excluded = 4, too_deep = 8 };
+enum Doubt : std::uint8_t { costly = 1, unneeded = 2, excluded = 4, too_deep = 8, foreign = 16 };
 
 enum class Outcome { found, refuted, stopped };
 
@@ -76,6 +76,7 @@ class Solver {
 
   Solver();
   Solver(const Solver&) = default;
+  Solver(Solver&&) = default;
   Solver& operator=(const Solver&) = delete;
   virtual ~Solver() = default;
 
@@ -222,6 +223,7 @@ class Solver {
   bool redundant(Lit lit, int depth_left);
   void extract_core();
   void forget_clauses();
+  void fade_activity();
   void bump(std::uint32_t var);
   void heap_insert(std::uint32_t var);
   void heap_raise(std::uint32_t var);

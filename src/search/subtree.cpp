@@ -1,6 +1,7 @@
 #include "search/subtree.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 namespace boolfit::search {
 double tune(const char* name, double fallback);
@@ -45,11 +46,13 @@ void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t 
 
 Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& target,
                           std::uint64_t deadline) {
-  static const double shrink_effort = tune("SHRINK", 1);
+  static const double shrink_effort = tune("SHRINK", 1), shrink_cap = tune("CAP", 2000);
   std::vector<Lit> members, premises;
   while (objective.bound() <= target.most()) {
     const std::uint64_t start = work();
     const Outcome outcome = search(assumptions, costly, deadline);
+    static const bool verbose = tune("VV", 0);
+    if (verbose) fprintf(stderr, "solve %d props %lu cf %lu dec %lu core %zu bound %ld val %ld vars %u\n", int(outcome), work() - start, counters.conflicts, counters.decisions, core().size(), objective.bound(), objective.value(*this), literal_count() / 2);
     if (outcome == Outcome::stopped) return outcome;
     if (outcome == Outcome::found) {
       const Weight sum = objective.value(*this);
@@ -68,7 +71,7 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
     members.erase(std::unique(members.begin(), members.end()), members.end());
     if (shrink_effort > 0)
       shrink(members, assumptions,
-             shrink_effort * std::min<std::uint64_t>((work() - start) / (members.size() + 1) + 200, 20000),
+             shrink_effort * std::min<std::uint64_t>((work() - start) / (members.size() + 1) + 200, shrink_cap),
              premises);
     if (target.premises) target.premises->insert(target.premises->end(), premises.begin(), premises.end());
     if (members.empty()) break;
@@ -81,53 +84,76 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
   return Outcome::refuted;
 }
 
-// Dynamic backtracking (Ginsberg 1993): each choice that is made stays necessary while those in its reason
-// are not, so no solution has only some of the terms of the last one.
-Outcome Subtree::find_minimal(Lits assumptions, unsigned doubts, const Reluctance& reluctance, bool afresh,
-                              std::uint64_t deadline) {
+Outcome Subtree::find_sparse(const Reluctance& reluctance) {
   reset();
-  if (!std::exchange(doubt_new_choices_, true) || afresh) {
-    for (const Choice& choice : choices())
-      if (choice.literals) doubt(choice.used, unneeded);
-    reasons_.clear();
-    dependents_.clear();
-  }
-  const auto rating = [&](Lit lit) { return std::pair(reluctance(choices()[meaning(lit).a]), ~code(lit)); };
-  for (;;) {
-    const Outcome outcome = search(assumptions, doubts | unneeded, deadline);
-    if (outcome != Outcome::refuted) return outcome;
+  doubt_new_choices_ = true;
+  for (const Choice& choice : choices()) doubt(choice.used, unneeded, choice.literals != 0);
+  const auto rating = [&](Lit lit) { return reluctance(choices()[meaning(lit).a]); };
+  Outcome outcome = Outcome::refuted;
+  while ((outcome = search({}, unneeded)) == Outcome::refuted && !core().empty())
+    doubt(*std::min_element(core().begin(), core().end(), [&](Lit a, Lit b) { return rating(a) < rating(b); }), unneeded, false);
+  doubt_new_choices_ = false;
+  for (const Choice& choice : choices()) doubt(choice.used, unneeded, false);
+  return outcome;
+}
+
+// Dynamic backtracking (Ginsberg 1993): a term is let in only as long as the terms that are still kept out make
+// it necessary. So no solution has only some of the terms of the last one.
+Outcome Subtree::find_minimal(std::vector<NodeTerm> terms) {
+  reset();
+  std::vector<Lit> others = assume_only(std::move(terms)), doubtful;
+  // Most terms are necessary for reasons that propagation sees at once.
+  if (solve(others, 0, 0) == Outcome::refuted) return Outcome::refuted;
+  for (const Choice& choice : choices())
+    if (choice.is_term() && !is_true(choice.used) && !is_false(choice.used)) doubtful.push_back(choice.used);
+  reset();
+  for (const Lit term : doubtful) doubt(term, unneeded);
+  for (const Lit other : others) doubt(~other, foreign);
+
+  std::unordered_map<Lit, std::vector<Lit>> reasons, dependents;
+  Outcome outcome = Outcome::refuted;
+  while ((outcome = search({}, unneeded | foreign)) == Outcome::refuted) {
     std::vector<Lit> reason = core();
-    std::erase_if(reason, [&](Lit lit) { return !doubted(lit, unneeded) || doubted(lit, excluded); });
-    if (reason.empty()) return outcome;
+    std::erase_if(reason, [&](Lit lit) { return !doubted(lit, unneeded); });
+    if (reason.empty()) break;
     reset();
-    const Lit made =
-        *std::min_element(reason.begin(), reason.end(), [&](Lit a, Lit b) { return rating(a) < rating(b); });
-    std::erase(reason, made);
-    doubt(made, unneeded, false);
-    for (const Lit dependent : std::exchange(dependents_[made], {})) {
-      std::vector<Lit>& stale = reasons_[dependent];
-      if (std::find(stale.begin(), stale.end(), made) == stale.end()) continue;
+    const Lit admitted = *std::max_element(reason.begin(), reason.end());
+    std::erase(reason, admitted);
+    doubt(admitted, unneeded, false);
+    for (const Lit dependent : std::exchange(dependents[admitted], {})) {
+      std::vector<Lit>& stale = reasons[dependent];
+      if (std::find(stale.begin(), stale.end(), admitted) == stale.end()) continue;
       stale.clear();
       doubt(dependent, unneeded);
     }
-    for (const Lit cause : reason) dependents_[cause].push_back(made);
-    reasons_[made] = std::move(reason);
+    for (const Lit cause : reason) dependents[cause].push_back(admitted);
+    reasons[admitted] = std::move(reason);
   }
+  for (const Lit term : doubtful) doubt(term, unneeded, false);
+  for (const Lit other : others) doubt(~other, foreign, false);
+  return outcome;
 }
 
-Lit Subtree::branching_literal(Lits taken) {
-  reset();
-  Lit best = Lit::no;
-  const auto consider = [&](Lit lit) {
-    const auto same = [&](Lit other) { return variable(other) == variable(lit); };
-    if (always(lit) || never(lit) || doubted(lit, excluded) || std::any_of(taken.begin(), taken.end(), same))
-      return;
-    if (best == Lit::no || activity(lit) > activity(best)) best = lit;
+std::optional<Branch> Subtree::branch(Lits assumptions) {
+  std::optional<Branch> best;
+  if (solve(assumptions, 0, 0) != Outcome::stopped) return reset(), best;
+  double highest = -1;
+  const auto consider = [&](Lit lit, const Branch& candidate) {
+    if (is_true(lit) || is_false(lit) || activity(lit) <= highest) return;
+    highest = activity(lit);
+    best = candidate;
   };
-  for (const Choice& choice : choices()) consider(choice.used);
-  for (const Lit start : starts_)
-    if (start != unmade) consider(start);
+  for (const Choice& choice : choices())
+    if (choice.is_term() || !choice.literals) consider(choice.used, {{choice.node, choice.literals}});
+  for (Node node = 0; node < space_.size(); ++node)
+    if (starts_[node] != unmade) consider(starts_[node], {{node, 0}, true});
+  reset();
   return best;
+}
+
+Lit Subtree::literal(const Branch& branch) {
+  if (branch.start) return start(branch.term.node);
+  return branch.term.literals ? uses(branch.term) : has_function(branch.term.node);
 }
 
 }  // namespace boolfit::search

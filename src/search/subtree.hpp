@@ -1,12 +1,18 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
 
 #include "search/dynamics.hpp"
 #include "search/objective.hpp"
 
 namespace boolfit::search {
+
+/// A question to split on, which means the same in every subtree: whether a node has a term, has any function, or
+/// starts at 1 where that is not measured.
+struct Branch {
+  NodeTerm term;  ///< With no literals for the last two.
+  bool start = false;
+};
 
 /// One subtree of the branch and bound, with its own nogoods and lower bounds. A copy is independent.
 class Subtree final : public Dynamics {
@@ -26,13 +32,14 @@ class Subtree final : public Dynamics {
   Outcome minimise(Objective& objective, Lits assumptions, const Target& target, std::uint64_t deadline);
 
   using Reluctance = std::function<std::uint64_t(const Choice&)>;
-  /// Like search(), but the network contains no other solution. It avoids most the choices that `reluctance`
-  /// rates highest. Unless `afresh`, the arguments must be those of the last call.
-  Outcome find_minimal(Lits assumptions, unsigned doubts, const Reluctance& reluctance, bool afresh,
-                       std::uint64_t deadline = unlimited);
+  /// Like search(), but greedily avoids the choices that `reluctance` rates highest.
+  Outcome find_sparse(const Reluctance& reluctance);
+  /// Finds a solution made of some of these terms that contains no other solution.
+  Outcome find_minimal(std::vector<NodeTerm> terms);
 
-  /// The undecided term or hidden start that has had most part in recent failures, or `no`.
-  Lit branching_literal(Lits taken);
+  /// Of what the assumptions leave open, that which has had most part in recent failures.
+  std::optional<Branch> branch(Lits assumptions);
+  Lit literal(const Branch& branch);
 
   Objective weight, size;
 
@@ -40,9 +47,6 @@ class Subtree final : public Dynamics {
   void add_size_literal(Lit lit) override { size.add(*this, lit, 1); }
   void notify(Lit lit) override;
   void shrink(std::vector<Lit>& core, Lits assumptions, std::uint64_t effort, std::vector<Lit>& premises);
-
-  // For each choice that find_minimal() no longer doubts, the doubted ones that make it necessary.
-  std::unordered_map<Lit, std::vector<Lit>> reasons_, dependents_;
 };
 
 }  // namespace boolfit::search

@@ -32,6 +32,11 @@ Traces::Traces(const Setting& setting)
   }
 }
 
+Lit Traces::start(Node node) {
+  if (starts_[node] == unmade) starts_[node] = new_literal({Meaning::Kind::start, node});
+  return starts_[node];
+}
+
 Lit Traces::state(Node node, std::uint32_t point) {
   Lit& known = cell(node, point).state;
   if (known != unmade) return known;
@@ -39,10 +44,7 @@ Lit Traces::state(Node node, std::uint32_t point) {
   if (role > Role::measured || (role == Role::measured && timeline_.strict))
     return known = with_value(Lit::yes, value);
   const bool first = timeline_.points[point].first;
-  if (first && role == Role::hidden) {
-    if (starts_[node] == unmade) starts_[node] = new_literal({Meaning::Kind::start, node});
-    return known = starts_[node];
-  }
+  if (first && role == Role::hidden) return known = start(node);
   known = new_literal({Meaning::Kind::value, node, point});
   if (!first) make_goal(known), make_goal(~known);
   return known;
@@ -63,10 +65,11 @@ bool Traces::movable(Node node, std::uint32_t step) const {
   return role != Role::clamped && !never(has_function(node));
 }
 
-// A state that matches a point matches its repetition too. Reachability is transitive, so it may as well
-// stay.
+// Reachability is transitive, so a state that matches one point of a run of equal ones may as well stand at all.
 Lit Traces::active(std::uint32_t step) {
   if (!timeline_.points[step + 1].repeats || setting_.every_trace) return Lit::yes;
+  while (timeline_.points[step].repeats) --step;
+
   if (active_[step] == unmade) active_[step] = new_goal({Meaning::Kind::active, 0, step});
   return active_[step];
 }
@@ -156,14 +159,15 @@ bool Traces::unfold(Lit goal) {
                       literal.value);
       }
       break;
-    case Meaning::Kind::active: {
-      std::vector<Lit> errors;
-      for (const Node node : setting_.problem.data.readouts)
-        if (const auto [role, value] = timeline_.cell(node, when + 1); role == Role::measured)
-          errors.push_back(state({node, !value}, when));
-      entail(goal, errors);
+    case Meaning::Kind::active:
+      for (auto point = when; point < timeline_.points.size() && (point == when || timeline_.points[point].repeats); ++point) {
+        std::vector<Lit> errors;
+        for (const Node node : setting_.problem.data.readouts)
+          if (const auto [role, value] = timeline_.cell(node, point); role == Role::measured)
+            errors.push_back(state({node, !value}, point));
+        entail(goal, errors);
+      }
       break;
-    }
     case Meaning::Kind::steady:
       unfold_steady(goal, subject, when);
       break;

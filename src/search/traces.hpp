@@ -12,6 +12,8 @@ class Traces : public Functions {
  public:
   explicit Traces(const Setting& setting);
 
+  /// The node starts at 1 wherever its start is not measured.
+  Lit start(Node node);
   /// The node is 1 at the point.
   Lit state(Node node, std::uint32_t point);
   Lit state(Literal literal, std::uint32_t point) {
@@ -43,7 +45,7 @@ class Traces : public Functions {
   const Timeline& timeline_;
   /// The goals that explain the changes in measurements and control nodes that cannot be contradicted.
   std::vector<Lit> anchors_;
-  std::vector<Lit> starts_;  ///< By node, the value that it starts at wherever that is not measured.
+  std::vector<Lit> starts_;
 
  private:
   Lit holds(Literal literal, std::uint32_t step);
