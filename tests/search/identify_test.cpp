@@ -7,7 +7,8 @@ namespace {
 
 void require_members(const Case& test, const Family& found, const Family& family) {
   const std::string surplus = not_among(lines(found, test.problem.pkn), lines(family, test.problem.pkn));
-  REQUIRE(surplus == "");
+  CAPTURE(surplus);
+  REQUIRE(surplus.empty());
 }
 
 void require_same(const Case& test, const Family& found, const Family& family) {
