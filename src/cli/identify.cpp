@@ -154,7 +154,7 @@ class IdentifyCommand : public Command {
 
   std::string closing(const Identification& result, const OutputFile* edges_file, double seconds) const {
     std::string text = "\n";
-    if (result.weight > 0 && evidence_.errors_path.empty() && !family_.force_weight)
+    if (result.bound > 0 && evidence_.errors_path.empty() && !family_.force_weight)
       text += "Some measurements cannot be fitted; --errors FILE lists them.\n";
     if (edges_file)
       text += fmt::format("{} has the use of the uncompressed PKN's edges.\n", edges_file->path());
