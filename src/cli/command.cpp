@@ -27,7 +27,9 @@ Option Option::choices(const std::vector<std::string>& names) const {
 }
 
 Option Option::range(double least, double most) const {
-  return Option(option_->check(CLI::Range(least, most).description(fmt::format("{} to {}", least, most))));
+  // A bound that only guards against overflow would clutter the help.
+  const std::string text = most >= 1e8 ? fmt::format("from {}", least) : fmt::format("{} to {}", least, most);
+  return Option(option_->check(CLI::Range(least, most).description(text)));
 }
 
 template <class Value>
