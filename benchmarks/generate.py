@@ -9,6 +9,7 @@ import argparse
 import random
 import subprocess
 from dataclasses import dataclass, fields
+from itertools import chain
 from pathlib import Path
 
 BOOLFIT = Path(__file__).resolve().parents[1] / "build" / "boolfit"
@@ -94,7 +95,7 @@ def observable(network: Network, readouts: list[int]) -> Network:
 
 
 def sif(network: Network, shape: Shape, hub: int, rng: random.Random) -> str:
-    edges = {target: dict(sum(terms, [])) for target, terms in network.items()}
+    edges = {target: dict(chain(*terms)) for target, terms in network.items()}
     for target in rng.choices(list(edges), k=round(shape.decoys * len(edges))):
         edges[target].setdefault(*signed(regulator(target, shape.nodes, rng), rng))
     while len(edges[hub]) < min(shape.hub, shape.nodes):
@@ -144,7 +145,9 @@ def generate(shape: Shape, folder: Path, boolfit: Path = BOOLFIT) -> None:
     command += ["--networks", str(folder / "truth.csv"), "--random-conditions", str(shape.experiments)]
     command += ["--start", "random", "--rate", "0.15", "--blur", "0.4", "--seed", str(shape.seed)]
     command += ["--flips", str(shape.noise), "--missing", str(shape.missing)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise ValueError(done.stderr.strip())
 
 
 def main() -> None:
@@ -162,8 +165,8 @@ def main() -> None:
     folder, boolfit = arguments.pop("folder"), arguments.pop("boolfit")
     try:
         generate(Shape(**arguments), folder, boolfit)
-    except (ValueError, OSError, subprocess.CalledProcessError) as error:
-        parser.exit(1, "" if isinstance(error, subprocess.CalledProcessError) else f"{error}\n")
+    except (ValueError, OSError) as error:
+        parser.exit(1, f"{error}\n")
 
 
 if __name__ == "__main__":

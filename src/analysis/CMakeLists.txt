@@ -1,1 +1,1 @@
-boolfit_component(analysis boolfit_model boolfit_io)
+boolfit_component(analysis boolfit_io boolfit_search)

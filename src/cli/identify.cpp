@@ -6,6 +6,7 @@
 #include "cli/evidence.hpp"
 #include "cli/identify_summary.hpp"
 #include "cli/records.hpp"
+#include "cli/report.hpp"
 #include "cli/search_arguments.hpp"
 #include "io/text.hpp"
 
@@ -39,6 +40,7 @@ class IdentifyCommand : public Command {
         .excludes(frequencies);
     candidates_.declare(parser, "--networks", "Search among the networks of this file only");
     evidence_.declare(parser);
+    parser.add("--report", report_path_, "Also write the HTML page of `boolfit report`");
     shard_.declare(parser).excludes(sample).excludes(diverse);
     parser.flag("--stats", statistics_, "Show the search's counters and its time by phase");
   }
@@ -57,6 +59,7 @@ class IdentifyCommand : public Command {
     OutputFile* frequencies_file = outputs.open(frequencies_path_);
     OutputFile* witness_file = outputs.open(evidence_.witness_path);
     OutputFile* errors_file = outputs.open(evidence_.errors_path);
+    OutputFile* page = outputs.open(report_path_);
     IdentifyOptions options = search_options(fit_.start(watch));
     const bool talk = !fit_.json && !fit_.quiet;
     if (talk)
@@ -81,8 +84,13 @@ class IdentifyCommand : public Command {
     facts.part = networks_file;
     facts.seconds = watch.seconds();
     const std::string record =
-        record_file || fit_.json ? identify_record(facts, options, result, statistics_) : "";
+        record_file || fit_.json || page ? identify_record(facts, options, result, statistics_) : "";
     if (record_file) finish(*record_file, record);
+    if (page) {
+      if (facts.stopped) allow_grace();
+      write_report(*page, inputs, result.networks, record, options);
+      facts.stopped |= *options.cancel;
+    }
 
     if (fit_.json) outputs.print(record);
     if (talk)
@@ -105,7 +113,8 @@ class IdentifyCommand : public Command {
     options.selection = sample_ ? Selection::sample : diverse_ ? Selection::diverse : Selection::first;
     // Counting lists just one example, unless something asks for the list.
     const bool list_wanted =
-        !options.count || !(output_path_ + evidence_.witness_path + evidence_.errors_path).empty();
+        !options.count ||
+        !(output_path_ + report_path_ + evidence_.witness_path + evidence_.errors_path).empty();
     options.limit = sample_.value_or(diverse_.value_or(limit_.value_or(list_wanted ? options.limit : 1)));
     return options;
   }
@@ -121,12 +130,14 @@ class IdentifyCommand : public Command {
     return identify(problem, options);
   }
 
+  /// What a stopped search found deserves its evidence, but not at the price of a long wait.
+  void allow_grace() const { watch_for_stop(std::max(1.0, fit_.time_limit / 10)); }
+
   /// Writes the certificate and the suspect measurements, and returns their part of the summary.
   std::string write_evidence(RunFacts& facts, const IdentifyOptions& options, const Identification& result,
                              OutputFile* witness_file, OutputFile* errors_file) {
     if (!witness_file && !errors_file) return "";
-    // What a stopped search found deserves its evidence, but not at the price of a long wait.
-    if (result.cancelled) watch_for_stop(std::max(1.0, fit_.time_limit / 10));
+    if (result.cancelled) allow_grace();
     const Problem& problem = facts.inputs.problem;
     std::string text = "\n";
     std::optional<Weight> best = result.weight;
@@ -158,6 +169,7 @@ class IdentifyCommand : public Command {
       text += "Some measurements cannot be fitted; --errors FILE lists them.\n";
     if (edges_file)
       text += fmt::format("{} has the use of the uncompressed PKN's edges.\n", edges_file->path());
+    if (!report_path_.empty()) text += fmt::format("The report is {}.\n", report_path_);
     if (!output_path_.empty()) return text + fmt::format("Wrote {} in {:.3f} s.\n", output_path_, seconds);
     return text + fmt::format("Took {:.3f} s. To save the networks, name a file after DATA.\n", seconds);
   }
@@ -168,7 +180,7 @@ class IdentifyCommand : public Command {
   FitArguments fit_;
   EvidenceArguments evidence_;
   ShardArgument shard_;
-  std::string output_path_, frequencies_path_;
+  std::string output_path_, report_path_, frequencies_path_;
   std::optional<std::uint64_t> limit_, sample_, diverse_;
   bool count_ = false, true_positives_ = false, statistics_ = false;
   Suspects suspects_;

@@ -9,6 +9,8 @@
 #include "boolfit/io/pkn.hpp"
 #include "boolfit/model/error.hpp"
 #include "cli/inputs.hpp"
+#include "cli/run_control.hpp"
+#include "io/text.hpp"
 
 namespace boolfit::cli {
 namespace {
@@ -63,11 +65,9 @@ class Simulate : public Command {
   }
 
   ExitStatus run() override {
-    const std::vector<std::string> inputs{model_path_, networks_path_, like_path_};
-    OutputFile output(output_path_, inputs);
-    std::optional<OutputFile> saved;
-    if (saved_path_ == output_path_) throw InputError("--save-network needs a file of its own");
-    if (!saved_path_.empty()) saved.emplace(saved_path_, inputs);
+    Outputs outputs({model_path_, networks_path_, like_path_}, false);
+    OutputFile* output = outputs.open(output_path_.empty() ? "-" : output_path_);
+    OutputFile* saved = outputs.open(saved_path_);
 
     Model model = load_model();
     const Pkn& pkn = model.pkn;
@@ -84,13 +84,13 @@ class Simulate : public Command {
     Dataset plan = treatments.dataset(experiments(base, treatments, random), base.readouts);
     const Dataset data = simulate(model.network, start, std::move(plan), options_, random);
 
-    output.write(midas_text(data, pkn));
     if (saved) save(*saved, model);
-    output.commit();
+    finish(*output, midas_text(data, pkn));
     for (const std::string& note : notes_) fmt::print(stderr, "{}\n", note);
-    if (!output.is_stream())
-      fmt::print("Wrote {}: {} readouts in {} experiments, from a network of size {}\n", output_path_,
-                 data.readouts.size(), data.experiments.size(), model.network.size());
+    if (!output->is_stream())
+      outputs.print(fmt::format("Wrote {}: {} in {}, from a network of size {}\n", output_path_,
+                                counted(data.readouts.size(), "readout"),
+                                counted(data.experiments.size(), "experiment"), model.network.size()));
     return success;
   }
 

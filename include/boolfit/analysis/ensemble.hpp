@@ -1,0 +1,44 @@
+#pragma once
+
+#include "boolfit/search/fit.hpp"
+
+namespace boolfit {
+
+/// Thrown once `FitOptions::cancel` is set, by work whose partial result would be of no use.
+struct Cancelled : std::exception {
+  const char* what() const noexcept override { return "cancelled"; }
+};
+
+inline void throw_if_cancelled(const FitOptions& options) {
+  if (options.cancel && *options.cancel) throw Cancelled();
+}
+
+/// Networks that are ready to run under new conditions.
+struct Ensemble {
+  Family networks;
+  std::vector<std::size_t> rows;  ///< Of each network, in the family that it was drawn from.
+  /// Of each network, every node's commonest value at time 0 of its best fit, where it is not clamped.
+  std::vector<State> starts;
+  Weight least_weight = 0, greatest_weight = 0;
+  std::size_t undecided = 0;  ///< Networks whose best fit was not found: they start as in the permissive one.
+};
+
+/// Fits the family, or a seeded sample of `most` networks if it has more (0: all). Networks that break a
+/// steady-state constraint are left out. Throws InputError if none is left.
+Ensemble make_ensemble(const Problem& problem, const Family& family, std::size_t most,
+                       const FitOptions& options);
+
+/// The smallest of the networks that fit best, and its trace.
+struct ClosestFit {
+  std::size_t row = 0;
+  Weight weight = 0;
+  Trace trace;
+  std::size_t fitted = 0, undecided = 0;
+  std::vector<std::size_t> ties;  ///< The rows of the fitted networks of this weight, its own included.
+};
+
+/// Fits the smallest network, and a seeded sample that makes `most` in all. Empty if no weight was decided.
+std::optional<ClosestFit> best_fit(const Problem& problem, const Family& family, std::size_t most,
+                                   const FitOptions& options);
+
+}  // namespace boolfit

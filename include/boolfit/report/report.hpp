@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "boolfit/search/fit.hpp"
+
+namespace boolfit {
+
+/// Where a list of networks came from. All of it is plain text.
+struct Provenance {
+  std::string title;
+  std::vector<std::string> claims;  ///< Sentences: what was proved, and whether the list is the whole family.
+  std::vector<std::string> summary;  ///< What was read, left out or reinterpreted.
+  std::vector<std::string> commands;
+  std::string version;
+  std::vector<std::array<std::string, 3>> digests;  ///< Role, path and SHA-256.
+};
+
+struct ReportOptions : FitOptions {
+  std::size_t fitted_networks = 100;  ///< The most that are fitted to find the trace shown; 0: all.
+  std::size_t max_edges = 0;          ///< In the drawing; 0 suits it to the networks' size.
+};
+
+struct Report {
+  std::string page;  ///< Self-contained HTML.
+  /// File names and contents: the figures as SVG, the tables as CSV.
+  std::vector<std::pair<std::string, std::string>> parts;
+  std::vector<std::string> warnings;  ///< What the page lacks, and why.
+};
+
+/// Runs Graphviz's `dot` for the layout.
+Report make_report(const Problem& problem, const Family& networks, const Provenance& provenance,
+                   const ReportOptions& options);
+
+/// A share as people read it. Only none is 0%, and only all is 100%.
+std::string percent(double share);
+
+}  // namespace boolfit

@@ -1,0 +1,1 @@
+boolfit_component(report boolfit_analysis boolfit_io)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "io/text.hpp"
+
+namespace boolfit {
+
+/// From Okabe and Ito's palette, for colour-blind readers. Nothing is told by colour alone.
+namespace colour {
+inline constexpr const char *ink = "#22272e", *grey = "#66707c", *rule = "#d3d8de", *shade = "#eef0f3";
+inline constexpr const char *blue = "#0072b2", *vermilion = "#d55e00";
+inline constexpr const char *pale_blue = "#bfe1f6", *yellow = "#f7ef95";
+}  // namespace colour
+
+template <class... Values>
+void put(std::string& text, fmt::format_string<Values...> format, Values&&... values) {
+  fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
+}
+
+/// Plain text as HTML or XML, for content or a quoted attribute.
+std::string escaped(std::string_view text);
+
+std::size_t character_count(std::string_view text);
+/// Lines of at most `width` characters, broken at separators where possible. The last may end in an ellipsis.
+std::vector<std::string> wrapped(std::string_view text, std::size_t width, std::size_t max_lines);
+
+/// An SVG document that needs no style sheet, so that it looks the same when saved.
+std::string svg_document(double width, double height, std::string_view description, std::string_view body);
+
+}  // namespace boolfit

@@ -1,0 +1,1 @@
+boolfit_test(analysis boolfit_analysis)
