@@ -1,0 +1,97 @@
+#include "boolfit/reconstruct/averaging.hpp"
+
+#include <algorithm>
+
+#include "reconstruct/parallel.hpp"
+#include "reconstruct/shared_prior.hpp"
+
+namespace boolfit::reconstruct {
+namespace {
+
+/// In each round every target runs a fresh chain, under a prior learned from the rounds before.
+constexpr std::size_t rounds = 16;
+/// These serve only to learn the noise on each scale and a first prior.
+constexpr std::size_t learning_rounds = 2;
+
+/// In moves times steps, over all targets.
+constexpr double work_per_round = 8e6;
+
+/// Small problems get long chains, which cost them little; each target of a large one gets a fixed least.
+ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, double effort) {
+  const std::size_t candidates = std::clamp<std::size_t>(dictionary.sources() / 16, 16, 64);
+  const double affordable = work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
+  const double moves = effort * std::clamp(affordable, 200.0, 4000.0);
+  return {std::max<std::size_t>(moves, 20), candidates, 0};
+}
+
+struct TargetTotals {
+  std::vector<Response> responses;  // The plain scale, then the logarithmic one.
+  std::vector<float> scores, signs;
+};
+
+bool has_multiplicative_noise(const std::vector<TargetTotals>& totals) {
+  const auto on_plain_scale = [](const TargetTotals& own) {
+    return own.responses[0].has_multiplicative_noise();
+  };
+  return 2 * std::ranges::count_if(totals, on_plain_scale) >= std::ssize(totals);
+}
+
+Ranking collect_edges(const std::vector<Node>& targets, const std::vector<TargetTotals>& totals) {
+  Ranking ranking;
+  ranking.reserve(targets.size() * totals.front().scores.size());
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    for (Node source = 0; source < totals[i].scores.size(); ++source) {
+      const float score = std::min(totals[i].scores[source] / (rounds - learning_rounds), 1.0F);
+      if (source != targets[i])
+        ranking.push_back({source, targets[i], score, totals[i].signs[source] >= 0, score >= 0.5F});
+    }
+  }
+  sort_ranking(ranking);
+  return ranking;
+}
+
+Ranking average_models(const TimeCourses& data, const AveragingOptions& options) {
+  Samples samples(data);
+  for (std::vector<double>& values : samples.values) values = relative_levels(std::move(values));
+  const Dictionary dictionary(data, samples);
+  const std::vector<Node> targets = targets_of(data);
+  std::vector<Findings> findings(targets.size());
+  std::vector<TargetTotals> totals(targets.size());
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    findings[i].target = targets[i];
+    totals[i].scores = totals[i].signs = std::vector<float>(data.variables.size());
+    for (const bool logarithmic : {false, true})
+      totals[i].responses.emplace_back(data, samples, targets[i], logarithmic, dictionary.length());
+  }
+
+  JobRunner runner(rounds * targets.size(), options.threads, options.progress);
+  for (std::size_t round = 0; round < rounds; ++round) {
+    const SharedPrior shared(data, dictionary, findings);
+    // Products of factors suit the plain scale, sums the logarithmic one, and their errors differ.
+    const bool logarithmic = round % 2 && has_multiplicative_noise(totals);
+    runner.run(targets.size(), [&](std::size_t i) {
+      Response& response = totals[i].responses[logarithmic];
+      const ModelPrior prior = shared.for_target(findings[i]);
+      ChainOptions chain = chain_size(dictionary, targets.size(), options.effort);
+      chain.seed = (options.seed * rounds + round) * max_variables + i;
+      const ChainSummary summary =
+          run_chain(dictionary, response, prior, make_proposal(dictionary, prior, findings[i]), chain);
+      findings[i].absorb(summary);
+      response.learn_noise(summary.residual);
+      if (round < learning_rounds) return;
+      for (std::size_t source = 0; source < data.variables.size(); ++source) {
+        totals[i].scores[source] += summary.sources[source];
+        totals[i].signs[source] += summary.signs[source];
+      }
+    });
+  }
+  return collect_edges(targets, totals);
+}
+
+}  // namespace
+}  // namespace boolfit::reconstruct
+
+boolfit::Ranking boolfit::rank_by_averaging(const TimeCourses& data, const AveragingOptions& options) {
+  check_time_courses(data);
+  return reconstruct::average_models(data, options);
+}

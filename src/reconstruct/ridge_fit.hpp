@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace boolfit::reconstruct {
+
+/// A Bayesian linear regression that can tell quickly what one more column would be worth. Each coefficient
+/// has a normal prior, which enters as one more observation; the columns are kept orthonormal.
+class RidgeFit {
+ public:
+  static constexpr std::size_t max_columns = 48;
+
+  struct Gain {
+    float log_evidence;  ///< The logarithm of the Bayes factor for the column.
+    bool positive;       ///< The sign of its coefficient.
+  };
+
+  /// `response` is padded with zeros to a multiple of `lanes`, as all columns are. `observations` counts the
+  /// degrees of freedom of the noise, whose variance is integrated out.
+  RidgeFit(std::span<const float> response, double observations);
+
+  std::size_t size() const { return size_; }
+  /// Keeps the first `count` columns.
+  void truncate(std::size_t count) { size_ = count; }
+  /// `ridge` is the variance of the noise over that of the coefficient.
+  void append(const float* column, float ridge);
+  /// Brings `residual` and `gain` up to date with the columns.
+  void solve();
+
+  std::span<const float> residual() const { return {row(size_), response_.size()}; }
+  Gain gain(const float* column, float squared_length, float ridge) const;
+
+ private:
+  const float* row(std::size_t index) const { return &rows_[index * stride_]; }
+  float* load(const float* column);
+  std::size_t used_length() const;
+
+  std::span<const float> response_;
+  float observations_;
+  std::size_t stride_, size_ = 0;
+  std::vector<float> rows_;  // The columns, then the residual.
+  float misfit_ = 0;
+};
+
+}  // namespace boolfit::reconstruct

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "boolfit/model/pkn.hpp"
+#include "boolfit/reconstruct/series.hpp"
+
+namespace boolfit::reconstruct {
+
+/// One table with a variable a column. Leaves out the ignored columns, and marks no inputs.
+TimeCourses read_series_table(const Source& source, const SeriesOptions& options, Notes& notes);
+
+/// One MIDAS file, whose names are `nodes`. Treatments are inputs, but for inhibitors of measured variables.
+TimeCourses read_midas_series(const Source& source, const Pkn& nodes, const SeriesOptions& options,
+                              Notes& notes);
+
+/// The position of `wanted` among `names`: an exact match, or else the only one in another letter case.
+std::optional<std::size_t> find_name(const std::vector<std::string>& names, const std::string& wanted);
+
+/// Which of `names` the option `--ignore` names.
+std::vector<bool> find_ignored(const std::vector<std::string>& names, const SeriesOptions& options,
+                               Notes& notes);
+
+}  // namespace boolfit::reconstruct
