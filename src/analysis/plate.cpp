@@ -92,6 +92,11 @@ void PlateRun::flip(Node node, Wells wells) {
   changed_[node] |= wells;
 }
 
+void PlateRun::hold_back(Random& random) {
+  const double share = random.uniform() / 2;
+  std::erase_if(movers_, [&](Node) { return random.chance(share); });
+}
+
 void PlateRun::advance_to(double round, Semantics semantics, Random& random) {
   const double before = std::exchange(round_, round);
   if (semantics == Semantics::asynchronous) {

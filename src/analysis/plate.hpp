@@ -44,6 +44,8 @@ class PlateRun {
 
   /// Under `permissive` it runs as under `general`.
   void advance_to(double round, Semantics semantics, Random& random);
+  /// A random share of the nodes, up to half, gets no more updates. The run is then no synchronous one.
+  void hold_back(Random& random);
   const PlateState& state() const { return state_; }
   /// The wells in which the node has changed so far.
   Wells changed(Node node) const { return changed_[node]; }

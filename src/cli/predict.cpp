@@ -149,7 +149,7 @@ class Predict : public Command {
     if (!rate) throw InputError("the data have no measurement after time 0 to fit a rate to; give --rate");
     prediction.rate = *rate;
     prediction.means = forecast(ensemble, prediction.plan, *rate, options);
-    prediction.changes = possible_changes(ensemble, problem.pkn, prediction.plan, options);
+    prediction.changes = possible_changes(ensemble, prediction.plan, options);
     if (!test_path_.empty()) {
       prediction.best = best_fit({problem.pkn, prediction.plan, {{}, {}, problem.constraints.control_nodes}},
                                  study.networks, test_sample_, options);

@@ -23,6 +23,7 @@ pre { background: #eef0f3; padding: 8px 12px; white-space: pre-wrap }
 figure { margin: 0 }
 figcaption { font-size: 14px; margin: 6px 0 }
 .canvas { overflow-x: auto }
+#family + figure .canvas { max-height: 1400px }
 #family + figure .canvas div { margin: auto }
 .canvas svg { display: block; width: 100%; height: auto }
 table { border-collapse: collapse; margin: 8px 0 }
@@ -38,6 +39,7 @@ div.columns { padding: 0 }
 .edge:hover path { opacity: 1; stroke-width: 4 }
 @media print {
   nav, button { display: none }
+  #family + figure .canvas { max-height: none }
   .canvas div { min-width: 0 !important }
   .bar { print-color-adjust: exact }
 }

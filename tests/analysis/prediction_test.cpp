@@ -69,7 +69,7 @@ TEST_CASE("whether a readout can change agrees with brute force") {
     std::vector<Network> networks;
     for (std::size_t left = 1 + random.below(3); left; --left) networks.push_back(any_network(6, random));
     const unsigned start = random.below(64);
-    const auto changes = possible_changes(ensemble_of(networks, State(6, start)), pkn, plan, options);
+    const auto changes = possible_changes(ensemble_of(networks, State(6, start)), plan, options);
     for (std::size_t e = 0; e < plan.experiments.size(); ++e) {
       unsigned in_some = 0, in_every = ~0U;
       for (const Network& network : networks) {

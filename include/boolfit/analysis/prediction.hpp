@@ -37,7 +37,7 @@ enum class Change { clamped, none, some, every, undecided };
 
 /// Exact under `options.semantics`, from the starts that `forecast` uses. By experiment, then by position
 /// among the readouts.
-std::vector<std::vector<Change>> possible_changes(const Ensemble& ensemble, const Pkn& pkn,
-                                                  const Dataset& plan, const FitOptions& options);
+std::vector<std::vector<Change>> possible_changes(const Ensemble& ensemble, const Dataset& plan,
+                                                  const FitOptions& options);
 
 }  // namespace boolfit
