@@ -8,7 +8,6 @@ grow one at a time from the same base problem.
 import argparse
 import csv
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -38,13 +37,13 @@ def measure(shape: Shape, arguments: argparse.Namespace) -> list[object]:
         command += ["--quiet", "--semantics", arguments.semantics, "--limit", "1"]
         command += ["--threads", str(arguments.threads), "--time-limit", str(arguments.time_limit)]
         began = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            assert process.stdout
-            result = json.loads(process.stdout.read() or "{}")
-            usage = os.wait4(process.pid, 0)[2]
+        done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
         seconds = time.perf_counter() - began
+    if not done.stdout:
+        raise RuntimeError(f"identify failed on {shape}")
+    result = json.loads(done.stdout)
     proved = bool(result.get("optimal") and result.get("count"))
-    return [f"{seconds:.4f}", f"{usage.ru_maxrss / 1024:.1f}", result.get("weight"), int(proved)]
+    return [f"{seconds:.4f}", f"{result['peak_memory_mb']:.1f}", result.get("weight"), int(proved)]
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -77,6 +76,9 @@ def plot(table: Path, picture: Path) -> None:
         panels[line][0].set_ylabel(quantity)
         for panel, axis in zip(panels[line], axes, strict=True):
             panel.set(xscale="log", yscale="log", xlabel=axis if line else "")
+            panel.set_xticks(AXES[axis], [str(value) for value in AXES[axis]], fontsize=9)
+            panel.set_xticks([], minor=True)
+            panel.yaxis.set_major_formatter("{x:g}")
             panel.grid(color="#e4e7eb")
             for noise, (colour, marker) in NOISES.items():
                 runs = [row for row in rows if row["axis"] == axis and float(row["noise"]) == noise]

@@ -18,7 +18,7 @@ code, pre { font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; overflow-wr
 pre { background: #eef0f3; padding: 8px 12px; white-space: pre-wrap }
 .figures { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0 10px }
 .figures div { flex: 1 1 170px; background: #eef0f3; border-radius: 4px; padding: 8px 14px }
-.figures b { display: block; font-size: 21px }
+.figures b { display: block; font-size: 20px; white-space: nowrap }
 .quiet, figcaption { color: #59626d }
 figure { margin: 0 }
 figcaption { font-size: 14px; margin: 6px 0 }
