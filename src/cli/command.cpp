@@ -29,6 +29,8 @@ Option Option::choices(const std::vector<std::string>& names) const {
 Option Option::range(double least, double most) const {
   // A bound that only guards against overflow would clutter the help.
   const std::string text = most >= 1e8 ? fmt::format("from {}", least) : fmt::format("{} to {}", least, most);
+  option_->check(
+      [](const std::string& word) { return std::isnan(std::atof(word.c_str())) ? "not a number" : ""; });
   return Option(option_->check(CLI::Range(least, most).description(text)));
 }
 

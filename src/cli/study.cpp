@@ -207,6 +207,9 @@ Option PlanningOptions::declare(Parser& parser) {
 Dataset PlanningOptions::plan(const Study& study) const {
   const Problem& problem = study.inputs.problem;
   const auto besides = [&](const std::vector<Node>& known, const std::vector<std::string>& names) {
+    for (const std::string& name : names)
+      if (study.inputs.compression && study.inputs.compression->original.find(name) && !problem.pkn.find(name))
+        throw InputError(quote(name) + " was removed by --compress; identify again without that option");
     std::vector<Node> nodes = named_nodes(problem.pkn, names);
     nodes.insert(nodes.end(), known.begin(), known.end());
     return nodes;
