@@ -93,7 +93,8 @@ Validation judge(const Problem& problem, const Family& networks, const std::vect
                   {}};
     if (found.true_positive()) one.verdict = Verdict::true_positive;
     if (found.false_positive()) one.verdict = Verdict::false_positive;
-    if (!found.permissive_weight && !stopped) one.verdict = Verdict::no_steady_state;
+    if (!found.permissive_weight && !stopped && !problem.constraints.fixpoints.empty())
+      one.verdict = Verdict::no_steady_state;
     if (found.weight) one.rmse = found.rmse;
     if (found.obstacle) {
       const auto [e, point] = *found.obstacle;
