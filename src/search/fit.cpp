@@ -1,14 +1,82 @@
 #include "boolfit/search/fit.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "boolfit/dynamics/tabulation.hpp"
 #include "search/crew.hpp"
 #include "search/weigher.hpp"
 
 namespace boolfit {
 
-std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options,
-                     const WitnessSink& sink) {
+namespace search {
+namespace {
+
+// What one thread needs to weigh networks.
+class Scales {
+ public:
+  Scales(std::span<const Setting, 4> settings, const Family& networks, std::uint64_t allowance)
+      : setting_(settings[3]),
+        networks_(networks),
+        permissive_(settings[0], settings[1]),
+        exact_(settings[2], settings[3]),
+        masks_(setting_.space.size()),
+        allowance_(allowance) {
+    for (const auto& [target, term] : networks.terms()) terms_.push_back({target, setting_.space.mask(target, term)});
+  }
+
+  // A weight that is known to pass `rival`, or else the permissive weight, may be left open.
+  Fit weigh(std::size_t index, std::optional<Weight> rival, const WitnessSink& sink) {
+    for (auto& function : masks_) function.clear();
+    for (const TermId id : networks_.row(index))
+      if (terms_[id].literals) masks_[terms_[id].node].push_back(terms_[id].literals);
+
+    Fit result;
+    const Weigher::Verdict relaxed = permissive_.weigh(masks_, permissive_.recall(masks_), no_rival, allowance_);
+    result.bound = relaxed.bound;
+    if (!relaxed.proved()) return result;
+    result.permissive_weight = relaxed.bound;
+    Weigher::Verdict real = setting_.semantics == Semantics::permissive ? relaxed : exact_.recall(masks_);
+    if (!real.proved() && tabulate(index, relaxed, sink, result)) return result;
+
+    real = exact_.weigh(masks_, real, sink ? no_rival : rival.value_or(relaxed.bound), allowance_);
+    result.bound = std::max(result.bound, real.bound);
+    if (result.false_positive()) result.obstacle = exact_.obstacle(masks_, *relaxed.best);
+    if (!real.proved()) return result;
+    result.weight = real.bound;
+    result.rmse = real.best->rmse;
+    if (sink) sink(index, real.best->witness);
+    return result;
+  }
+
+  static constexpr Weight no_rival = std::numeric_limits<Weight>::max();
+
+ private:
+  // A perfect fit is left to the search, whose scenario settles many more networks.
+  bool tabulate(std::size_t index, const Weigher::Verdict& relaxed, const WitnessSink& sink, Fit& result) {
+    if (!tabulator_) tabulator_.emplace(setting_.problem, setting_.semantics, setting_.options.factor, setting_.options.max_states);
+    const auto table = tabulator_->weigh(networks_.network(index), {relaxed.best, &relaxed.best->witness.trace}, bool(sink));
+    if (!table || (table->weight == 0 && setting_.semantics != Semantics::synchronous)) return false;
+    result.weight = result.bound = table->weight;
+    result.rmse = table->rmse;
+    if (result.false_positive()) result.obstacle = table->obstacle;
+    if (sink) sink(index, *table->witness);
+    return true;
+  }
+
+  const Setting& setting_;
+  const Family& networks_;
+  Weigher permissive_, exact_;
+  std::optional<Tabulator> tabulator_;
+  std::vector<NodeTerm> terms_;
+  Masks masks_;
+  std::uint64_t allowance_;
+};
+
+}  // namespace
+}  // namespace search
+
+std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options, const WitnessSink& sink) {
   using namespace search;
   const Space space(problem, networks);
   const Timeline strict(problem, space, options.factor, true), lenient(problem, space, options.factor, false);
@@ -16,49 +84,42 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
                               {problem, space, lenient, options, Semantics::permissive},
                               {problem, space, strict, options, options.semantics},
                               {problem, space, lenient, options, options.semantics}};
-  std::vector<NodeTerm> terms;
-  for (const auto& [target, term] : networks.terms()) terms.push_back({target, space.mask(target, term)});
+  Crew crew(options);
+  std::mutex mutex;
+  WitnessSink one_at_a_time;
+  if (sink) {
+    one_at_a_time = [&](std::size_t index, const Witness& witness) {
+      const std::lock_guard lock(mutex);
+      sink(index, witness);
+    };
+  }
 
   std::vector<Fit> fits(networks.size());
-  Crew crew(options);
-  std::atomic<std::size_t> next = 0;
-  std::mutex sink_mutex;
-  const std::size_t batch = std::clamp<std::size_t>(networks.size() / crew.size() / 16, 1, 1024);
-
-  const auto decide = [&](std::size_t index, const Masks& network, Weigher& permissive, Weigher& exact) {
-    const Weigher::Verdict relaxed = permissive.weigh(network);
-    Fit& own = fits[index];
-    own.bound = relaxed.bound;
-    if (!relaxed.best) return;
-    own.permissive_weight = relaxed.best->weight;
-    const Weigher::Verdict real = options.semantics == Semantics::permissive ? relaxed : exact.weigh(network);
-    own.bound = std::max(own.bound, real.bound);
-    if (own.false_positive()) own.obstacle = exact.obstacle(network, *relaxed.best);
-    if (!real.best) return;
-    own.weight = real.best->weight;
-    own.rmse = real.best->rmse;
-    if (!sink) return;
-    const std::lock_guard lock(sink_mutex);
-    sink(index, real.best->witness);
-  };
-  const auto work = [&] {
-    Weigher permissive(settings[0], settings[1]), exact(settings[2], settings[3]);
-    Masks network(space.size());
-    for (std::size_t first = 0; (first = next.fetch_add(batch)) < networks.size();) {
-      for (std::size_t index = first; index < std::min(first + batch, networks.size()) && !crew.cancelled();
-           ++index) {
-        for (auto& function : network) function.clear();
-        for (const TermId id : networks.row(index))
-          if (terms[id].literals) network[terms[id].node].push_back(terms[id].literals);
-        decide(index, network, permissive, exact);
+  std::vector<std::size_t> pending(networks.size());
+  std::iota(pending.begin(), pending.end(), 0);
+  std::atomic<Weight> best = Scales::no_rival;
+  const auto weigh_pending = [&](bool for_best) {
+    const std::size_t threads = std::clamp<std::size_t>(pending.size(), 1, crew.size());
+    const std::size_t batch = std::clamp<std::size_t>(pending.size() / threads / 16, 1, 1024);
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+      Scales scales(settings, networks, for_best ? 0 : std::min(options.max_states, Solver::unlimited / 8) * 4 / threads);
+      for (std::size_t first = 0; (first = next.fetch_add(batch)) < pending.size();) {
+        for (std::size_t i = first; i < std::min(first + batch, pending.size()) && !crew.cancelled(); ++i) {
+          Fit& own = fits[pending[i]];
+          own = scales.weigh(pending[i], for_best ? std::optional<Weight>(best) : std::nullopt, one_at_a_time);
+          for (Weight known = best; own.weight && *own.weight < known;) best.compare_exchange_weak(known, *own.weight);
+        }
       }
-    }
+    };
+    crew.run([&] {
+      for (std::size_t helper = 1; helper < threads; ++helper) crew.spawn(work);
+      work();
+    });
   };
-  crew.run([&] {
-    for (std::size_t helper = 1; helper < std::min<std::size_t>(crew.size(), networks.size()); ++helper)
-      crew.spawn(work);
-    work();
-  });
+  weigh_pending(false);
+  std::erase_if(pending, [&](std::size_t i) { return fits[i].weight || !fits[i].false_positive() || fits[i].bound > best; });
+  if (!pending.empty() && !sink) weigh_pending(true);
   return fits;
 }
 

@@ -98,7 +98,7 @@ Weigher::Lesson& Weigher::learn_premises(const Subtree& subtree, Lits premises) 
   return lesson;
 }
 
-Weigher::Verdict Weigher::weigh(const Masks& network) {
+Weigher::Verdict Weigher::recall(const Masks& network) {
   Verdict known;
   const auto& found = lessons_for(network);
   for (std::size_t i = found.find_first(); i != found.npos; i = found.find_next(i)) {
@@ -106,9 +106,13 @@ Weigher::Verdict Weigher::weigh(const Masks& network) {
     known.bound = std::max(known.bound, lesson.bound);
     if (lesson.solution && (!known.best || lesson.solution->weight < known.best->weight))
       known.best = lesson.solution;
-    if (known.best && known.best->weight == known.bound) return known;
+    if (known.proved()) break;
   }
+  return known;
+}
 
+Weigher::Verdict Weigher::weigh(const Masks& network, Verdict known, Weight rival, std::uint64_t& allowance) {
+  if (known.proved()) return known;
   if (known.bound == 0) {
     Subtree& perfect = subtree(true);
     const Outcome outcome = perfect.search(perfect.assume_network(network), 0);
@@ -116,18 +120,27 @@ Weigher::Verdict Weigher::weigh(const Masks& network) {
     if (outcome == Outcome::stopped || perfect.counters.undecided) return {};
     known.bound = learn_premises(perfect, perfect.core()).bound = 1;
   }
+  if (known.proved() || (known.bound > rival && allowance == 0)) return known;
 
   Subtree& search = subtree(false);
   const std::vector<Lit> assumptions = search.assume_network(network);
   std::vector<Lit> premises;
-  const Weight most = known.best ? known.best->weight - 1 : std::numeric_limits<Weight>::max();
+  const Weight enough = known.best ? known.best->weight - 1 : std::numeric_limits<Weight>::max();
+  Weight most = std::min(enough, rival);
+  const Subtree::Target target{[&] { return most; }, [](Weight) {}, &premises};
   search.weight.clear(search);
   search.weight.begin(search);
-  const Outcome outcome = search.minimise(
-      search.weight, assumptions, {[&] { return most; }, [](Weight) {}, &premises}, Solver::unlimited);
-  if (outcome == Outcome::stopped || search.counters.undecided) return {nullptr, known.bound};
+  Outcome outcome = known.bound > rival ? Outcome::refuted : search.minimise(search.weight, assumptions, target, Solver::unlimited);
+  if (outcome == Outcome::refuted && most < enough) {
+    most = enough;
+    const std::uint64_t start = search.work();
+    outcome = search.minimise(search.weight, assumptions, target, start + std::min(allowance, Solver::unlimited / 2));
+    allowance -= std::min(allowance, search.work() - start);
+  }
+  if (search.counters.undecided) return known;
   if (outcome == Outcome::found) known.best = learn_solution(search);
-  if (known.best) known.bound = learn_premises(search, premises).bound = known.best->weight;
+  const Weight bound = outcome != Outcome::stopped && known.best ? known.best->weight : search.weight.bound();
+  if (bound > known.bound) known.bound = learn_premises(search, premises).bound = bound;
   return known;
 }
 

@@ -22,14 +22,19 @@ class Weigher {
     std::vector<std::uint32_t> errors;  ///< Positions in Timeline::observations.
   };
   struct Verdict {
-    std::shared_ptr<const Solution> best;  ///< Empty if the weight is not proved.
+    std::shared_ptr<const Solution> best;
     Weight bound = 0;
+
+    bool proved() const { return best && best->weight == bound; }
   };
 
   /// The two settings differ only in their timelines.
   Weigher(const Setting& strict, const Setting& lenient) : strict_(strict), lenient_(lenient) {}
 
-  Verdict weigh(const Masks& network);
+  /// What is known without a search.
+  Verdict recall(const Masks& network);
+  /// Goes on from recall(). Once the weight is known to pass `rival`, the work comes out of `allowance`.
+  Verdict weigh(const Masks& network, Verdict known, Weight rival, std::uint64_t& allowance);
   /// The first step that the network cannot make if it is to contradict no more than `solution` does.
   std::optional<Obstacle> obstacle(const Masks& network, const Solution& solution);
 

@@ -7,6 +7,7 @@
 #include "boolfit/model/family.hpp"
 #include "boolfit/model/problem.hpp"
 #include "boolfit/model/semantics.hpp"
+#include "boolfit/model/witness.hpp"
 
 namespace boolfit {
 
@@ -21,22 +22,6 @@ struct FitOptions {
   std::uint64_t seed = 0;
   /// Once this is true the work stops soon, and returns what it has. A signal handler may set it.
   const std::atomic<bool>* cancel = nullptr;
-};
-
-/// The nodes that change at once in one update.
-using Update = std::vector<Node>;
-
-/// The evidence that a network reaches a weight.
-struct Witness {
-  Trace trace;
-  /// By experiment and step, the updates that lead from one time point to the next. Under `permissive` they
-  /// are the nodes in the order in which they open, one an update.
-  std::vector<std::vector<std::vector<Update>>> updates;
-};
-
-/// A step from `point` to the next that a network cannot make at its permissive weight.
-struct Obstacle {
-  std::size_t experiment = 0, point = 0;
 };
 
 struct Fit {
@@ -56,7 +41,8 @@ struct Fit {
 /// Receives a network's position and its best trace. Calls come in any order, but one at a time.
 using WitnessSink = std::function<void(std::size_t, const Witness&)>;
 
-/// Finds the weight of each network, admissible or not, in parallel.
+/// Finds the weight of each network, admissible or not, in parallel. The weights of large false positives that
+/// cannot be the best share one allowance of work, which grows with `max_states`, unless there is a sink.
 std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options,
                      const WitnessSink& sink = {});
 
