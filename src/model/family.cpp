@@ -1,6 +1,8 @@
 #include "boolfit/model/family.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <functional>
 #include <numeric>
 #include <tuple>
 
@@ -49,31 +51,19 @@ std::size_t Family::network_size(std::size_t index) const {
   return literals;
 }
 
-Family Family::rearranged(std::span<const TermId> columns, std::span<const std::size_t> indices) const {
+Family Family::select(std::span<const std::size_t> indices) const {
   std::vector<char> used(terms_.size());
-  std::size_t cells = 0;
-  for (const std::size_t index : indices) {
+  for (const std::size_t index : indices)
     for (const TermId id : row(index)) used[id] = 1;
-    cells += row(index).size();
-  }
   Family result(node_count_);
   std::vector<TermId> renamed(terms_.size());
-  for (const TermId id : columns)
+  for (TermId id = 0; id < terms_.size(); ++id)
     if (used[id]) renamed[id] = result.add_term(terms_[id]);
-  result.cells_.reserve(cells);
   for (const std::size_t index : indices) {
     for (const TermId id : row(index)) result.cells_.push_back(renamed[id]);
-    const auto begin = result.cells_.begin() + result.ends_.back();
-    if (!std::is_sorted(begin, result.cells_.end())) std::sort(begin, result.cells_.end());
     result.ends_.push_back(result.cells_.size());
   }
   return result;
-}
-
-Family Family::select(std::span<const std::size_t> indices) const {
-  std::vector<TermId> columns(terms_.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  return rearranged(columns, indices);
 }
 
 Family Family::canonical(const Pkn& pkn) const {
@@ -83,21 +73,43 @@ Family Family::canonical(const Pkn& pkn) const {
   std::vector<TermId> columns(terms_.size());
   std::iota(columns.begin(), columns.end(), 0);
   std::sort(columns.begin(), columns.end(), [&](TermId a, TermId b) { return names[a] < names[b]; });
-  std::vector<std::size_t> order(size());
-  std::iota(order.begin(), order.end(), 0);
-  const Family named = rearranged(columns, order);
+  std::vector<TermId> place(columns.size());
+  for (TermId position = 0; position < columns.size(); ++position) place[columns[position]] = position;
 
-  std::vector<std::size_t> sizes(size());
-  for (const std::size_t index : order) sizes[index] = named.network_size(index);
-  const auto precedes = [&](std::size_t a, std::size_t b) {
-    if (sizes[a] != sizes[b]) return sizes[a] < sizes[b];
-    const auto left = named.row(a), right = named.row(b);
-    return std::lexicographical_compare(left.begin(), left.end(), right.begin(), right.end());
+  // As a row of bits with the first column highest, the network that comes first is the greater number.
+  const std::size_t width = columns.size() / 64 + 1;
+  std::vector<std::uint64_t> bits(size() * width);
+  struct Entry {
+    std::uint64_t first_word;
+    std::uint32_t literals, index;
   };
-  std::sort(order.begin(), order.end(), precedes);
-  const auto repeated = [&](std::size_t a, std::size_t b) { return !precedes(a, b); };
-  order.erase(std::unique(order.begin(), order.end(), repeated), order.end());
-  return named.select(order);
+  std::vector<Entry> entries;
+  entries.reserve(size());
+  for (std::uint32_t index = 0; index < size(); ++index) {
+    for (const TermId id : row(index)) bits[index * width + place[id] / 64] |= std::uint64_t{1} << (63 - place[id] % 64);
+    entries.push_back({bits[index * width], static_cast<std::uint32_t>(network_size(index)), index});
+  }
+  const auto words = [&](const Entry& entry) { return std::span(bits).subspan(entry.index * width, width); };
+  const auto precedes = [&](const Entry& a, const Entry& b) {
+    if (a.literals != b.literals) return a.literals < b.literals;
+    if (a.first_word != b.first_word) return a.first_word > b.first_word;
+    return std::ranges::lexicographical_compare(words(b), words(a));
+  };
+  std::sort(entries.begin(), entries.end(), precedes);
+  entries.erase(std::unique(entries.begin(), entries.end(), std::not_fn(precedes)), entries.end());
+
+  std::vector<char> used(terms_.size());
+  for (const TermId id : cells_) used[id] = 1;
+  Family result(node_count_);
+  for (TermId& id : columns) id = used[id] ? result.add_term(terms_[id]) : 0;
+  result.cells_.reserve(cells_.size());
+  for (const Entry& entry : entries) {
+    for (std::size_t word = 0; word < width; ++word)
+      for (std::uint64_t rest = words(entry)[word]; rest; rest ^= std::bit_floor(rest))
+        result.cells_.push_back(columns[64 * word + std::countl_zero(rest)]);
+    result.ends_.push_back(result.cells_.size());
+  }
+  return result;
 }
 
 }  // namespace boolfit

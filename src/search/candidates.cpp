@@ -12,7 +12,7 @@ namespace {
 Family admissible_among(const Problem& problem, const Space& space, const IdentifyOptions& options) {
   Problem bare = problem;
   bare.data.experiments.clear();
-  const Timeline timeline(bare, space, options.factor, true);
+  const Timeline timeline(bare, space, options.factor, Leniency::none);
   const Setting setting{bare, space, timeline, options, Semantics::permissive, true};
   Subtree subtree(setting);
   const Family candidates = options.candidates->canonical(problem.pkn);

@@ -25,11 +25,16 @@ Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> m
       collection_(space_, kind, most_size) {
   for (auto& subtree : forest) resting_.emplace_back().push_back(std::make_unique<Worker>(std::move(*subtree)));
   if (shard.count == 1) return;
-  // Terms near the readouts, where a node has a choice.
-  const std::size_t wanted = std::bit_width(shard.count) + 6;
-  for (auto node = space_.order.rbegin(); node != space_.order.rend(); ++node)
-    for (std::size_t i = 1; i < space_.regulators[*node].size() && i < 3 && pivots_.size() < wanted; ++i)
-      pivots_.push_back({*node, bit(i - 1)});
+  // Terms of the best connected nodes, where boxes differ most. Only the problem may decide them.
+  std::vector<std::size_t> targets(space_.size());
+  for (const auto& regulators : space_.regulators)
+    for (const Literal regulator : regulators) ++targets[regulator.node];
+  std::vector<Node> hubs = space_.order;
+  const auto paths = [&](Node node) { return space_.regulators[node].size() * targets[node]; };
+  std::stable_sort(hubs.begin(), hubs.end(), [&](Node a, Node b) { return paths(a) > paths(b); });
+  const std::size_t wanted = std::bit_width(shard.count) + 4;
+  for (const Node node : hubs)
+    for (std::size_t i = 0; i < space_.regulators[node].size() && pivots_.size() < wanted; ++i) pivots_.push_back({node, bit(i)});
 }
 
 void Enumerator::set_universe(std::optional<std::vector<NodeTerm>> terms) {

@@ -6,7 +6,7 @@ namespace boolfit::search {
 double tune(const char* name, double fallback);
 namespace {
 
-const std::uint32_t first_depth = tune("DEPTH", 2);
+const std::uint32_t first_depth = tune("DEPTH", 1);
 
 }  // namespace
 

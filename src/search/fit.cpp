@@ -79,7 +79,7 @@ class Scales {
 std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options, const WitnessSink& sink) {
   using namespace search;
   const Space space(problem, networks);
-  const Timeline strict(problem, space, options.factor, true), lenient(problem, space, options.factor, false);
+  const Timeline strict(problem, space, options.factor, Leniency::none), lenient(problem, space, options.factor, Leniency::all);
   const Setting settings[] = {{problem, space, strict, options, Semantics::permissive},
                               {problem, space, lenient, options, Semantics::permissive},
                               {problem, space, strict, options, options.semantics},

@@ -87,7 +87,6 @@ std::uint32_t Functions::add_choice(Node node, Mask literals, Mask extensions) {
   const Lit used = new_literal({Kind::choice, index});
   if (extensions) make_goal(used);
   if (!extensions && setting_.sized) watch(used);
-  if (doubt_new_choices_) doubt(used, unneeded);
   choices_.push_back({node, literals, extensions, used});
   nodes_[node].choices.push_back(index);
   return index;
@@ -129,8 +128,11 @@ std::pair<std::uint32_t, std::uint32_t> Functions::children(std::uint32_t index)
             length(term) <= space_.longest_term && !(term & space_.opposites(node, term)))
           terms.push_back(term);
     }
+    // Short terms are tried first; the seed orders those of one length.
+    const Mask salt = setting_.options.seed * 0x9E3779B97F4A7C15;
+    const auto place = [&](Mask term) { return std::pair(length(term), (term + node) * (salt | 1)); };
     std::sort(terms.begin(), terms.end(),
-              [&](Mask a, Mask b) { return std::pair(length(a), a) < std::pair(length(b), b); });
+              [&](Mask a, Mask b) { return place(a) < place(b); });
     for (const Mask term : terms) add_child(index, term, 0);
     for (const Mask term : terms) {
       const Mask later =

@@ -68,7 +68,6 @@ class Functions : public Solver {
   const Setting& setting_;
   const Space& space_;
   std::vector<Lit> edges_;
-  bool doubt_new_choices_ = false;
 
  private:
   struct Timed {

@@ -65,13 +65,19 @@ class Identifier {
         name, std::chrono::duration<double>(now - std::exchange(phase_start_, now)).count());
   }
 
-  void plant(bool strict) {
+  void plant(Timeline timeline) {
     forest_.clear();
-    timeline_.emplace(problem_, space_, options_.factor, strict);
+    timeline_ = std::move(timeline);
     setting_.emplace(Setting{problem_, space_, *timeline_, options_, options_.semantics});
     setting_->observable = options_.family == FamilyKind::all || !has_boxes(*setting_);
     setting_->sized = options_.family == FamilyKind::mincard || options_.force_size;
     forest_.push_back(std::make_unique<Subtree>(*setting_));
+  }
+
+  bool drops_many_points(const Timeline& timeline) const {
+    std::size_t points = 0;
+    for (const Experiment& experiment : problem_.data.experiments) points += experiment.points.size();
+    return 3 * timeline.points.size() < 2 * points;
   }
 
   // A search that ends with no network at all has proved all that there is to prove.
@@ -83,27 +89,33 @@ class Identifier {
 
   bool least_weight() {
     progress_.phase = "least weight";
-    const Goal goal{
-        &Subtree::weight, options_.weight_tolerance, options_.force_weight,
+    Goal goal{&Subtree::weight, options_.weight_tolerance, options_.force_weight,
         [&](Subtree& subtree, Weight weight) {
           if (options_.force_weight && weight > *options_.force_weight + options_.weight_tolerance) return;
-          progress_.best = weight;
+          if (progress_.best && *progress_.best <= weight) return;
+progress_.best = weight;
           result_.weight = options_.force_weight.value_or(weight);
           result_.rmse = rmse(problem_.data, witness(*setting_, subtree.scenario()).trace, options_.factor);
           incumbent_ = subtree.network();
         },
         [&](Weight bound) {
-          progress_.bound = bound;
+          progress_.bound = std::max(bound, proved_bound_);
           crew_.report(progress_);
         }};
-    // Most data can be fitted perfectly, which is a much smaller problem.
-    const bool strict = options_.force_weight.value_or(0) + options_.weight_tolerance == 0;
-    plant(strict);
-    Optimum optimum = optimise(forest_, goal, crew_);
-    if (strict && optimum.finished && !optimum.best && !options_.force_weight) {
-      plant(false);
+    // Most data can be fitted perfectly, or at least wherever they rest, and those are much smaller problems.
+    Optimum optimum;
+    for (const Leniency leniency : {Leniency::none, Leniency::outside_long_runs, Leniency::all}) {
+      Timeline timeline(problem_, space_, options_.factor, leniency);
+      const Weight room = timeline.firm_weight - 1 - options_.weight_tolerance;
+      if (options_.force_weight.value_or(proved_bound_) > room) continue;
+      if (leniency == Leniency::outside_long_runs && !drops_many_points(timeline)) continue;
+      plant(std::move(timeline));
+      goal.ceiling = room;
       optimum = optimise(forest_, goal, crew_);
+      if (!forest_.empty() || !optimum.finished || options_.force_weight || leniency == Leniency::all) break;
+      proved_bound_ = room + 1;
     }
+    optimum.bound = std::max(optimum.bound, proved_bound_);
     progress_.bound = result_.bound = optimum.bound;
     end_phase("weight");
     return goes_on(optimum);
@@ -183,6 +195,7 @@ class Identifier {
   std::optional<std::vector<NodeTerm>> incumbent_;
   std::optional<std::size_t> most_size_;
   bool smallest_ = false, proved_least_ = false, stopped_counting_ = false;
+  Weight proved_bound_ = 0;
   std::size_t boxes_ = 0;
   Progress progress_;
   Identification result_;

@@ -9,7 +9,7 @@
 namespace boolfit::search {
 namespace {
 
-constexpr std::size_t most_cells = 100'000'000, most_open_literals = 12;
+constexpr std::size_t most_open_literals = 12;
 
 std::vector<char> spread(std::vector<char> marked, const std::vector<std::vector<Node>>& neighbours) {
   std::vector<Node> pending;
@@ -154,61 +154,6 @@ TargetTerm Space::term(NodeTerm term) const {
   TargetTerm result{term.node, {}};
   for_each_bit(term.literals, [&](std::uint32_t i) { result.term.push_back(regulators[term.node][i]); });
   return result;
-}
-
-Timeline::Timeline(const Problem& problem, const Space& space, int factor, bool is_strict)
-    : strict(is_strict) {
-  const auto& experiments = problem.data.experiments;
-  std::size_t total = 0;
-  for (const Experiment& experiment : experiments) total += experiment.points.size();
-  if (total * space.size() > most_cells)
-    throw InputError(
-        fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
-                    "experiments or a time window, or use --compress",
-                    space.size(), total, most_cells));
-
-  std::vector<std::vector<Cell>> columns;
-  std::vector<std::vector<Observation>> by_rank(space.size());
-  for (std::uint32_t e = 0; e < experiments.size(); ++e) {
-    const Experiment& experiment = experiments[e];
-    std::vector<Cell> blank(space.size());
-    std::vector<char> control(space.size());
-    for (const Node node : problem.constraints.control_nodes) control[node] = 1;
-    for (auto point = experiment.points.rbegin(); point != experiment.points.rend(); ++point)
-      for (const auto& [node, value] : point->measurements)
-        if (control[node]) blank[node] = {Role::control, Reading(value, factor).value};
-    for (const auto& [node, value] : experiment.clamps) blank[node] = {Role::clamped, value};
-
-    for (std::uint32_t t = 0; t < experiment.points.size(); ++t) {
-      std::vector<Cell> column = blank;
-      bool repeats = t > 0;
-      for (const auto& [node, value] : experiment.points[t].measurements) {
-        Cell& cell = column[node];
-        if (cell.role == Role::clamped) continue;
-        cell.value = Reading(value, factor).value;
-        if (cell.role == Role::control)
-          blank[node] = cell;
-        else
-          cell.role = Role::measured;
-        repeats =
-            repeats && columns.back()[node].role == cell.role && columns.back()[node].value == cell.value;
-      }
-      if (repeats && strict) continue;
-      repeats = repeats && t > 1 && column == columns.back();
-      const auto point = static_cast<std::uint32_t>(points.size());
-      for (const auto& [node, value] : experiment.points[t].measurements)
-        if (column[node].role == Role::measured)
-          by_rank[space.rank[node]].push_back(
-              {{node, column[node].value}, point, Reading(value, factor).payment});
-      if (t > 0) points.back().last = false;
-      points.push_back({e, t, t == 0, true, repeats});
-      columns.push_back(std::move(column));
-    }
-  }
-  cells.reserve(columns.size() * space.size());
-  for (Node node = 0; node < space.size(); ++node)
-    for (const auto& column : columns) cells.push_back(column[node]);
-  for (const auto& some : by_rank) observations.insert(observations.end(), some.begin(), some.end());
 }
 
 }  // namespace boolfit::search

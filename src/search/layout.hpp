@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "boolfit/search/fit.hpp"
@@ -56,17 +57,19 @@ struct Space {
   void finish(const Pkn& pkn);
 };
 
+/// Which measurements a trace may contradict. The fewer, the more points repeat the one before and are dropped.
+enum class Leniency { none, outside_long_runs, all };
+
 /// The experiments' time points in one row. A step goes by the number of the point that it starts from.
 struct Timeline {
-  /// If `strict`, no measurement may be contradicted, so a point that repeats the one before is dropped.
-  Timeline(const Problem& problem, const Space& space, int factor, bool strict);
+  Timeline(const Problem& problem, const Space& space, int factor, Leniency leniency);
 
   struct Point {
     std::uint32_t experiment, index;
     bool first, last;
     bool repeats;  ///< It reads just as the point before, which is not the first.
   };
-  enum class Role : std::uint8_t { hidden, measured, clamped, control };
+  enum class Role : std::uint8_t { hidden, measured, firm, clamped, control };
   struct Cell {
     Role role = Role::hidden;
     bool value = false;
@@ -82,10 +85,11 @@ struct Timeline {
   std::size_t index(Node node, std::uint32_t point) const { return node * points.size() + point; }
   Cell cell(Node node, std::uint32_t point) const { return cells[index(node, point)]; }
 
-  bool strict;
+  /// A trace that contradicts a firm measurement weighs at least this, or some other trace is better.
+  Weight firm_weight = std::numeric_limits<Weight>::max();
   std::vector<Point> points;
   std::vector<Cell> cells;
-  std::vector<Observation> observations;  ///< By the node's rank, then by point.
+  std::vector<Observation> observations;  ///< Those that may be contradicted, by the node's rank, then by point.
 };
 
 /// All that the subtrees of one search share.

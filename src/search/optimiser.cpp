@@ -20,7 +20,7 @@ class BranchAndBound {
     forest.clear();
     Optimum result{best_ < endless ? std::optional<Weight>(best_) : std::nullopt, bound(),
                    open_bounds_.empty()};
-    if (!result.finished) return result;
+    if (!result.finished || (!goal_.forced && best_ > goal_.ceiling)) return result;
     for (auto& leaf : leaves_) {
       Objective& objective = (*leaf).*goal_.objective;
       if (objective.bound() > most()) continue;
@@ -34,11 +34,11 @@ class BranchAndBound {
   static constexpr Weight endless = Weight{1} << 60;
 
   Weight most() const {
-    return std::min(goal_.forced.value_or(best_), endless) + std::min(goal_.tolerance, endless);
+    return std::min({goal_.forced.value_or(best_), goal_.ceiling, endless}) + std::min(goal_.tolerance, endless);
   }
   Weight bound() const {
     const Weight least = std::min<Weight>(best_, open_bounds_.empty() ? endless : *open_bounds_.begin());
-    return least < endless ? least : 0;
+    return least < endless ? std::min(least - 1, goal_.ceiling) + 1 : 0;
   }
 
   void spawn(std::unique_ptr<Subtree> subtree, Weight bound) {
@@ -66,9 +66,9 @@ class BranchAndBound {
                                    if (goal_.on_improvement) goal_.on_improvement(*subtree, sum);
                                  }};
     objective.begin(*subtree);
+    Counters before = subtree->counters;
     Outcome outcome = known > most() ? Outcome::refuted : Outcome::stopped;
     while (outcome == Outcome::stopped && !crew_.cancelled()) {
-      const Counters before = subtree->counters;
       outcome =
           subtree->minimise(objective, {}, target, subtree->work() + slice + 8 * subtree->literal_count());
       raise(known, objective.bound());
@@ -80,9 +80,11 @@ class BranchAndBound {
                 subtree->counters.solutions, open_bounds_.size());
       if (outcome != Outcome::stopped || crew_.cancelled()) break;
       // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
-      if ((subtree->counters.cores - before.cores + 1) * stall * 10 >
-          subtree->counters.conflicts - before.conflicts)
-        continue;
+      static const double patience = tune("PATIENCE", 20000);
+      const std::uint64_t conflicts = subtree->counters.conflicts - before.conflicts;
+      if (conflicts < patience) continue;
+      const std::uint64_t cores = subtree->counters.cores - std::exchange(before, subtree->counters).cores;
+      if (cores * stall > conflicts) continue;
       const std::optional<Branch> question = subtree->branch({});
       if (!question) continue;
       const Lit branch = subtree->literal(*question);

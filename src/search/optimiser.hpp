@@ -15,6 +15,8 @@ struct Goal {
   /// Told of each better solution while it is in hand, by one thread at a time.
   std::function<void(Subtree&, Weight)> on_improvement;
   std::function<void(Weight bound)> on_bound;
+  /// If the least sum is above this, the forest is left empty.
+  Weight ceiling = std::numeric_limits<Weight>::max();
 };
 
 struct Optimum {

@@ -55,22 +55,19 @@ bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Pr
   const BoxKind kind = options.family == FamilyKind::all ? BoxKind::whole : BoxKind::minimal;
   std::map<NodeTerm, std::uint64_t> uses;
   std::mt19937_64 random(options.seed);
-  std::uint64_t salt = 0;
-  const Subtree::Reluctance reluctance = [&](const Functions::Choice& choice) {
-    const auto entry = choice.is_term() ? uses.find({choice.node, choice.literals}) : uses.end();
-    const std::uint64_t chance =
-        (salt ^ (choice.literals * 0x9E3779B97F4A7C15 + choice.node)) * 0xD6E8FEB86659FD93 >> 48;
-    const std::uint64_t length = std::popcount(choice.literals) + !choice.is_term();
-    return ((entry == uses.end() ? 0 : entry->second) + length) << 16 | chance;
-  };
   std::deque<Side> sides;
   std::vector<BoxBlocker> blockers(forest.size());
   std::size_t exhausted = 0;
   for (std::size_t turn = 0; found.size() < options.limit && exhausted < forest.size() && !crew.cancelled();
        ++turn) {
-    salt = random();
+    std::vector<NodeTerm> worn;
+    for (const auto& [term, count] : uses) worn.push_back(term);
+    std::shuffle(worn.begin(), worn.end(), random);
+    std::stable_sort(worn.begin(), worn.end(), [&](NodeTerm a, NodeTerm b) { return uses[a] > uses[b]; });
+    // Avoiding every term that was ever used would leave only long ones.
+    std::erase_if(worn, [&](NodeTerm term) { return 4 * uses[term] <= found.size(); });
     Subtree& subtree = *forest[turn % forest.size()];
-    const Outcome outcome = subtree.find_sparse(reluctance);
+    const Outcome outcome = subtree.find_avoiding(worn);
     exhausted = outcome == Outcome::refuted ? exhausted + 1 : 0;
     if (outcome != Outcome::found) continue;
     const Box box = least_within(forest, subtree.network());

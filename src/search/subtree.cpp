@@ -6,8 +6,14 @@
 namespace boolfit::search {
 double tune(const char* name, double fallback);
 
+namespace {
+
+constexpr std::uint64_t avoiding_effort = 100'000;
+
+}  // namespace
+
 Subtree::Subtree(const Setting& setting) : Dynamics(setting) {
-  if (!timeline_.strict)
+  
     for (const auto& [reads, point, payment] : timeline_.observations)
       weight.add(*this, state(!reads, point), payment);
   if (setting.sized)
@@ -84,16 +90,25 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
   return Outcome::refuted;
 }
 
-Outcome Subtree::find_sparse(const Reluctance& reluctance) {
+Outcome Subtree::find_avoiding(std::span<const NodeTerm> terms) {
   reset();
-  doubt_new_choices_ = true;
-  for (const Choice& choice : choices()) doubt(choice.used, unneeded, choice.literals != 0);
-  const auto rating = [&](Lit lit) { return reluctance(choices()[meaning(lit).a]); };
-  Outcome outcome = Outcome::refuted;
-  while ((outcome = search({}, unneeded)) == Outcome::refuted && !core().empty())
-    doubt(*std::min_element(core().begin(), core().end(), [&](Lit a, Lit b) { return rating(a) < rating(b); }), unneeded, false);
-  doubt_new_choices_ = false;
-  for (const Choice& choice : choices()) doubt(choice.used, unneeded, false);
+  std::vector<Lit> avoided;
+  for (const NodeTerm term : terms) avoided.push_back(uses(term));
+  for (const Lit lit : avoided) doubt(lit, unneeded);
+  Outcome outcome = Outcome::stopped;
+  for (;;) {
+    outcome = search({}, unneeded, avoided.empty() ? unlimited : work() + avoiding_effort + 4 * literal_count());
+    if (outcome == Outcome::found || (outcome == Outcome::refuted ? core().empty() : avoided.empty())) break;
+    // Give in on the last term that is in the way, or after a hard search on the later half.
+    auto from = avoided.begin() + static_cast<std::ptrdiff_t>(avoided.size() / 2), to = avoided.end();
+    if (outcome == Outcome::refuted) {
+      to = std::find_first_of(avoided.rbegin(), avoided.rend(), core().begin(), core().end()).base();
+      from = to - 1;
+    }
+    std::for_each(from, to, [&](Lit lit) { doubt(lit, unneeded, false); });
+    avoided.erase(from, to);
+  }
+  for (const Lit lit : avoided) doubt(lit, unneeded, false);
   return outcome;
 }
 

@@ -31,9 +31,8 @@ class Subtree final : public Dynamics {
   /// it can be called again. The objective must have begun.
   Outcome minimise(Objective& objective, Lits assumptions, const Target& target, std::uint64_t deadline);
 
-  using Reluctance = std::function<std::uint64_t(const Choice&)>;
-  /// Like search(), but greedily avoids the choices that `reluctance` rates highest.
-  Outcome find_sparse(const Reluctance& reluctance);
+  /// Finds a solution that does without as many of these terms as is easy, the earlier ones above all.
+  Outcome find_avoiding(std::span<const NodeTerm> terms);
   /// Finds a solution made of some of these terms that contains no other solution.
   Outcome find_minimal(std::vector<NodeTerm> terms);
 

@@ -42,7 +42,7 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight we
   using namespace search;
   if (weight == 0 || networks.empty()) return {};
   const Space space(problem, networks);
-  const Timeline timeline(problem, space, options.factor, false);
+  const Timeline timeline(problem, space, options.factor, Leniency::all);
   DiagramBuilder builder(space);
   const Diagram members = builder.diagram(builder.add(networks));
   Crew crew(options);

@@ -11,20 +11,13 @@ Traces::Traces(const Setting& setting)
       cells_(timeline_.cells.size()),
       active_(timeline_.points.size(), unmade) {
   add_fixpoints();
-  for (const auto& [reads, point, payment] : timeline_.observations) {
-    if (!timeline_.strict) {
-      insist_on(state(reads, point));
-    } else if (!timeline_.points[point].first && state(reads, point - 1) != Lit::yes) {
-      anchors_.push_back(with_value(new_literal({Meaning::Kind::value, reads.node, point}), reads.value));
-      make_goal(anchors_.back());
-      add_clause({anchors_.back()});
-    }
-  }
-  if (!setting.has_events()) return;
-  for (const Node node : setting.problem.constraints.control_nodes) {
-    for (std::uint32_t point = 1; point < timeline_.points.size(); ++point) {
-      if (timeline_.points[point].first || !movable(node, point - 1)) continue;
-      const bool value = timeline_.cell(node, point).value;
+  for (const auto& [reads, point, payment] : timeline_.observations) insist_on(state(reads, point));
+  for (const Node node : space_.order) {
+    for (std::uint32_t point = 0; point < timeline_.points.size(); ++point) {
+      const auto [role, value] = timeline_.cell(node, point);
+      // Meta-states hold both values of a control node anyway.
+      const bool given = role == Role::firm || (role == Role::control && setting.has_events());
+      if (!given || timeline_.points[point].first || state({node, value}, point - 1) == Lit::yes) continue;
       anchors_.push_back(with_value(new_literal({Meaning::Kind::value, node, point}), value));
       make_goal(anchors_.back());
       add_clause({anchors_.back()});
@@ -41,7 +34,7 @@ Lit Traces::state(Node node, std::uint32_t point) {
   Lit& known = cell(node, point).state;
   if (known != unmade) return known;
   const auto [role, value] = timeline_.cell(node, point);
-  if (role > Role::measured || (role == Role::measured && timeline_.strict))
+  if (role >= Role::firm)
     return known = with_value(Lit::yes, value);
   const bool first = timeline_.points[point].first;
   if (first && role == Role::hidden) return known = start(node);
@@ -52,7 +45,7 @@ Lit Traces::state(Node node, std::uint32_t point) {
 
 std::optional<bool> Traces::known_state(Node node, std::uint32_t point) const {
   const auto [role, value] = timeline_.cell(node, point);
-  if (role > Role::measured || (role == Role::measured && timeline_.strict)) return value;
+  if (role >= Role::firm) return value;
   const Lit lit =
       timeline_.points[point].first && role == Role::hidden ? starts_[node] : cell(node, point).state;
   if (lit == unmade || is_true(lit) == is_false(lit)) return std::nullopt;

@@ -20,7 +20,7 @@ class Dynamics::Tracer {
 
   void trace(Scenario& scenario) {
     for (const Lit anchor : search_.anchors_) need(anchor);
-    if (!search_.timeline_.strict)
+    
       for (const auto& [reads, point, payment] : search_.timeline_.observations)
         if (const Lit lit = search_.state(reads, point); search_.is_true(lit)) need(lit);
     while (!pending_.empty()) {

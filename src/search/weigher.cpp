@@ -66,7 +66,7 @@ std::shared_ptr<const Weigher::Solution> Weigher::learn_solution(Subtree& subtre
   solution->witness = witness(setting, scenario);
   solution->rmse = rmse(setting.problem.data, solution->witness.trace, setting.options.factor);
   const Timeline& timeline = lenient_.timeline;
-  for (std::uint32_t i = 0; i < timeline.observations.size() && !setting.timeline.strict; ++i) {
+  for (std::uint32_t i = 0; i < timeline.observations.size() && &setting == &lenient_; ++i) {
     const auto& [reads, point, payment] = timeline.observations[i];
     if (solution->witness.trace[timeline.points[point].experiment][timeline.points[point].index]
                                [reads.node] == reads.value)

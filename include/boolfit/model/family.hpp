@@ -49,8 +49,6 @@ class Family {
   Family canonical(const Pkn& pkn) const;
 
  private:
-  Family rearranged(std::span<const TermId> columns, std::span<const std::size_t> indices) const;
-
   Node node_count_;
   std::vector<TargetTerm> terms_;
   std::map<TargetTerm, TermId> ids_;

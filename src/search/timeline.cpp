@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "boolfit/model/error.hpp"
+#include "search/layout.hpp"
+
+namespace boolfit::search {
+namespace {
+
+using Column = std::vector<Timeline::Cell>;
+using Role = Timeline::Role;
+
+constexpr std::size_t most_cells = 20'000'000, long_run = 4;
+
+std::vector<Column> columns_of(const Problem& problem, const Experiment& experiment, int factor) {
+  Column blank(problem.pkn.size());
+  std::vector<char> control(problem.pkn.size());
+  for (const Node node : problem.constraints.control_nodes) control[node] = 1;
+  for (auto point = experiment.points.rbegin(); point != experiment.points.rend(); ++point)
+    for (const auto& [node, value] : point->measurements)
+      if (control[node]) blank[node] = {Role::control, Reading(value, factor).value};
+  for (const auto& [node, value] : experiment.clamps) blank[node] = {Role::clamped, value};
+
+  std::vector<Column> columns;
+  for (const TimePoint& point : experiment.points) {
+    Column& column = columns.emplace_back(blank);
+    for (const auto& [node, value] : point.measurements) {
+      if (blank[node].role == Role::control) column[node].value = blank[node].value = Reading(value, factor).value;
+      if (blank[node].role == Role::hidden) column[node] = {Role::measured, Reading(value, factor).value};
+    }
+  }
+  return columns;
+}
+
+bool adds_nothing(const Column& column, const Column& before) {
+  return std::equal(column.begin(), column.end(), before.begin(),
+                    [](Timeline::Cell now, Timeline::Cell then) { return now.role == Role::hidden || now == then; });
+}
+
+Weight least_payment(const TimePoint& point, const Column& column, int factor) {
+  Weight least = factor;
+  for (const auto& [node, value] : point.measurements)
+    if (column[node].role == Role::measured) least = std::min(least, Reading(value, factor).payment);
+  return least;
+}
+
+}  // namespace
+
+Timeline::Timeline(const Problem& problem, const Space& space, int factor, Leniency leniency) {
+  const auto& experiments = problem.data.experiments;
+  std::size_t total = 0;
+  for (const Experiment& experiment : experiments) total += experiment.points.size();
+  if (total * space.size() > most_cells)
+    throw InputError(fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
+                                 "experiments or a time window, or use --compress",
+                                 space.size(), total, most_cells));
+  if (leniency == Leniency::none) firm_weight = 1;
+
+  std::vector<Column> kept;
+  std::vector<std::vector<Observation>> by_rank(space.size());
+  for (std::uint32_t e = 0; e < experiments.size(); ++e) {
+    const std::vector<Column> columns = columns_of(problem, experiments[e], factor);
+    for (std::uint32_t t = 0, next = 1; t < columns.size(); t = next++) {
+      const bool repeats = t > 1 && columns[t] == columns[t - 1];
+      bool firm = leniency == Leniency::none;
+      while (firm && next < columns.size() && adds_nothing(columns[next], columns[t])) ++next;
+      if (leniency == Leniency::outside_long_runs && t > 0 && !repeats) {
+        // A best trace matches a run of equal points throughout, or nowhere.
+        Weight cost = 0;
+        std::uint32_t end = t;
+        for (; end < columns.size() && columns[end] == columns[t]; ++end)
+          cost += least_payment(experiments[e].points[end], columns[end], factor);
+        firm = end - t >= long_run;
+        if (firm) next = end, firm_weight = std::min(firm_weight, cost);
+      }
+      Column& column = kept.emplace_back(columns[t]);
+      for (const auto& [node, value] : experiments[e].points[t].measurements) {
+        if (column[node].role != Role::measured) continue;
+        if (firm) column[node].role = Role::firm;
+        if (firm) continue;
+        by_rank[space.rank[node]].push_back({{node, column[node].value}, static_cast<std::uint32_t>(points.size()), Reading(value, factor).payment});
+      }
+      points.push_back({e, t, t == 0, next == columns.size(), repeats && !firm});
+    }
+  }
+  cells.reserve(kept.size() * space.size());
+  for (Node node = 0; node < space.size(); ++node)
+    for (const Column& column : kept) cells.push_back(column[node]);
+  for (const auto& some : by_rank) observations.insert(observations.end(), some.begin(), some.end());
+}
+
+}  // namespace boolfit::search
