@@ -20,13 +20,13 @@ constexpr double work_per_round = 8e6;
 ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, double effort) {
   const std::size_t candidates = std::clamp<std::size_t>(dictionary.sources() / 16, 16, 64);
   const double affordable = work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
-  const double moves = effort * std::clamp(affordable, 200.0, 4000.0);
+  const double moves = effort * std::clamp(affordable, 120.0, 4000.0);
   return {std::max<std::size_t>(moves, 20), candidates, 0};
 }
 
 struct TargetTotals {
   std::vector<Response> responses;  // The plain scale, then the logarithmic one.
-  std::vector<float> scores, signs;
+  std::vector<float> scores, effects;
 };
 
 bool has_multiplicative_noise(const std::vector<TargetTotals>& totals) {
@@ -43,7 +43,7 @@ Ranking collect_edges(const std::vector<Node>& targets, const std::vector<Target
     for (Node source = 0; source < totals[i].scores.size(); ++source) {
       const float score = std::min(totals[i].scores[source] / (rounds - learning_rounds), 1.0F);
       if (source != targets[i])
-        ranking.push_back({source, targets[i], score, totals[i].signs[source] >= 0, score >= 0.5F});
+        ranking.push_back({source, targets[i], score, totals[i].effects[source] >= 0, score >= 0.5F});
     }
   }
   sort_ranking(ranking);
@@ -59,7 +59,7 @@ Ranking average_models(const TimeCourses& data, const AveragingOptions& options)
   std::vector<TargetTotals> totals(targets.size());
   for (std::size_t i = 0; i < targets.size(); ++i) {
     findings[i].target = targets[i];
-    totals[i].scores = totals[i].signs = std::vector<float>(data.variables.size());
+    totals[i].scores = totals[i].effects = std::vector<float>(data.variables.size());
     for (const bool logarithmic : {false, true})
       totals[i].responses.emplace_back(data, samples, targets[i], logarithmic, dictionary.length());
   }
@@ -81,7 +81,7 @@ Ranking average_models(const TimeCourses& data, const AveragingOptions& options)
       if (round < learning_rounds) return;
       for (std::size_t source = 0; source < data.variables.size(); ++source) {
         totals[i].scores[source] += summary.sources[source];
-        totals[i].signs[source] += summary.signs[source];
+        totals[i].effects[source] += summary.effects[source];
       }
     });
   }

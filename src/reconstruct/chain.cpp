@@ -58,7 +58,7 @@ class Chain {
         options_(options),
         random_(options.seed),
         tickets_(lottery(proposal, random_)),
-        fit_(response.values(), response.observations() - fixed_columns),
+        fit_(response.values(), response.observations() - fixed_columns, response.least_misfit()),
         ridge_(response.noise_variance() / (coefficient_scale * coefficient_scale)),
         max_products_(
             std::min<std::size_t>(RidgeFit::max_columns - fixed_columns, response.observations() / 3)),
@@ -66,7 +66,7 @@ class Chain {
         open_column_(dictionary.length()),
         column_(dictionary.length()) {
     summary_.sources.resize(dictionary.sources());
-    summary_.signs.resize(dictionary.sources());
+    summary_.effects.resize(dictionary.sources());
     summary_.factors.resize(dictionary.factors());
     summary_.residual.resize(dictionary.length());
     fit_.append(response.weights(), ridge_ / 10);
@@ -82,7 +82,7 @@ class Chain {
       if (move >= warm_up) record();
       fill_place();
     }
-    for (auto* sums : {&summary_.sources, &summary_.signs, &summary_.factors})
+    for (auto* sums : {&summary_.sources, &summary_.effects, &summary_.factors})
       for (float& sum : *sums) sum /= options_.moves - warm_up;
     for (float& sum : summary_.residual) sum /= std::max<std::size_t>(residuals_, 1);
     return std::move(summary_);
@@ -152,13 +152,14 @@ class Chain {
           fit_.gain(column_.data(), apply(choice.factor, open_column_.data(), column_.data()), ridge_);
     const float* open = open_column_.data();
     choices_.push_back(
-        alone ? Choice{0, {0, true}, static_cast<float>(new_product_rate / (all_places - 1))}
+        alone ? Choice{0, {0, 0}, static_cast<float>(new_product_rate / (all_places - 1))}
               : Choice{0, fit_.gain(open, dot(open, open, column_.size()), ridge_), 1 / all_places});
 
     float best = -INFINITY, total = 0;
     for (Choice& choice : choices_) {
       choice.gain.log_evidence *= evidence_weight;
-      if (!choice.gain.positive && !response_.is_logarithmic()) choice.gain.log_evidence -= negative_cost;
+      if (choice.gain.coefficient < 0 && !response_.is_logarithmic())
+        choice.gain.log_evidence -= negative_cost;
       best = std::max(best, choice.gain.log_evidence);
     }
     // The floor keeps the arithmetic clear of slow subnormal numbers.
@@ -178,12 +179,17 @@ class Chain {
     };
     std::ranges::for_each(products_, count);
     count(open_);
+    // A source may be in products of both signs, as in a + b - ab. Its effect in each grows with the other
+    // factors.
+    const float* weights = response_.weights();
+    const float others =
+        dot(open_column_.data(), weights, column_.size()) / dot(weights, weights, column_.size());
     for (const auto& [factor, gain, probability] : std::span(choices_).first(choices_.size() - 1)) {
       const std::size_t source = dictionary_.source(factor);
       summary_.factors[factor] += probability;
       if (!uses_[source]) summary_.sources[source] += probability;
-      summary_.signs[source] +=
-          gain.positive != Dictionary::is_complement(factor) ? probability : -probability;
+      summary_.effects[source] +=
+          probability * gain.coefficient * (Dictionary::is_complement(factor) ? -others : others);
     }
     if (!is_new_place_) return;
     std::ranges::transform(summary_.residual, fit_.residual(), summary_.residual.begin(), std::plus());

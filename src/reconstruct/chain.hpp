@@ -20,7 +20,7 @@ struct ChainOptions {
 /// Means over the sampled models.
 struct ChainSummary {
   std::vector<float> sources;   ///< The share of models that use each source.
-  std::vector<float> signs;     ///< By source: positive if it mostly raises the target.
+  std::vector<float> effects;   ///< By source: proportional to its mean effect on the target.
   std::vector<float> factors;   ///< How often a model uses each factor.
   std::vector<float> residual;  ///< Weighted.
 };

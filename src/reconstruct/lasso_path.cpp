@@ -9,7 +9,7 @@ namespace {
 /// Lambdas fall geometrically. Their unit is the length of what a target's own past leaves unexplained, so
 /// that frequencies compare between targets.
 constexpr int path_points = 30;
-constexpr double greatest_lambda = 2, least_lambda = 0.07;
+constexpr double greatest_lambda = 2, least_lambda = 0.05;
 /// The literal penalties also hold back the target's own past, and have further to fall.
 constexpr double least_literal_lambda = 0.002;
 /// In the same unit: the solver's tolerance, and the effect with which an edge counts half.

@@ -10,8 +10,8 @@ namespace {
 
 /// Added to a level before taking its logarithm.
 constexpr double background = 0.03;
-/// Keeps the evidence finite on data without noise.
-constexpr double least_noise_variance = 1e-6;
+/// The error that any model is allowed, as a share of a typical step's change.
+constexpr double model_error = 0.1;
 
 /// The variance is proportional to (level + offset)^power: constant, as for counts, or multiplicative.
 struct NoiseLaw {
@@ -69,11 +69,13 @@ Response::Response(const TimeCourses& data, const Samples& samples, std::size_t 
 }
 
 void Response::apply_weights() {
-  noise_variance_ = std::max(noise_variance_, least_noise_variance);
+  least_misfit_ = 1e-9;
   for (std::size_t i = 0; i < weights_.size(); ++i) {
     values_[i] = weights_[i] * (ends_[i] - mean_);
     own_levels_[i] = weights_[i] * (starts_[i] - mean_);
+    least_misfit_ += std::pow(model_error * (values_[i] - own_levels_[i]), 2);
   }
+  noise_variance_ = std::max(noise_variance_, least_misfit_ / observations_);
 }
 
 void Response::learn_noise(std::span<const float> residual) {

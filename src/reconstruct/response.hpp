@@ -22,6 +22,9 @@ class Response {
   const float* weights() const { return weights_.data(); }
   double observations() const { return observations_; }
   double noise_variance() const { return noise_variance_; }
+  /// No model is right in detail, so a closer fit than this earns nothing. Otherwise, on data without noise,
+  /// every source would be taken to mend the model's faults.
+  double least_misfit() const { return least_misfit_; }
   /// Whether the noise was last found to be about proportional to the level.
   bool has_multiplicative_noise() const { return multiplicative_; }
   bool is_logarithmic() const { return logarithmic_; }
@@ -35,7 +38,7 @@ class Response {
   const std::vector<Step>* steps_;
   bool logarithmic_, multiplicative_ = false;
   std::vector<float> starts_, ends_, weights_, values_, own_levels_;
-  double observations_ = 0, mean_ = 0, noise_variance_ = 0;
+  double observations_ = 0, mean_ = 0, noise_variance_ = 0, least_misfit_ = 0;
 };
 
 }  // namespace boolfit::reconstruct

@@ -14,9 +14,10 @@ constexpr float rounding_margin = 2e-6F;
 
 }  // namespace
 
-RidgeFit::RidgeFit(std::span<const float> response, double observations)
+RidgeFit::RidgeFit(std::span<const float> response, double observations, double least_misfit)
     : response_(response),
       observations_(static_cast<float>(observations)),
+      least_misfit_(static_cast<float>(least_misfit)),
       stride_(response.size() + round_up(max_columns + 1, lanes)),
       rows_((max_columns + row_batch) * stride_) {}
 
@@ -39,7 +40,7 @@ void RidgeFit::append(const float* column, float ridge) {
 }
 
 void RidgeFit::solve() {
-  misfit_ = orthogonalise(load(response_.data()), rows_.data(), size_, stride_, used_length()) + 1e-9F;
+  misfit_ = orthogonalise(load(response_.data()), rows_.data(), size_, stride_, used_length());
 }
 
 RidgeFit::Gain RidgeFit::gain(const float* column, float squared_length, float ridge) const {
@@ -48,8 +49,10 @@ RidgeFit::Gain RidgeFit::gain(const float* column, float squared_length, float r
   float known = 0;
   for (std::size_t i = 0; i < size_; ++i) known += parts[i] * parts[i];
   const float novel = std::max(squared_length - known, 0.0F) + ridge + rounding_margin * squared_length;
-  const float along = parts[size_], left = std::max(1 - along * along / (novel * misfit_), 1e-4F);
-  return {-0.5F * (std::log(novel / ridge) + observations_ * std::log(left)), along >= 0};
+  const float along = parts[size_];
+  const float left =
+      std::max(misfit_ - along * along / novel, least_misfit_) / std::max(misfit_, least_misfit_);
+  return {-0.5F * (std::log(novel / ridge) + observations_ * std::log(left)), along / novel};
 }
 
 }  // namespace boolfit::reconstruct

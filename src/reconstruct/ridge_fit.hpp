@@ -13,12 +13,13 @@ class RidgeFit {
 
   struct Gain {
     float log_evidence;  ///< The logarithm of the Bayes factor for the column.
-    bool positive;       ///< The sign of its coefficient.
+    float coefficient;
   };
 
   /// `response` is padded with zeros to a multiple of `lanes`, as all columns are. `observations` counts the
-  /// degrees of freedom of the noise, whose variance is integrated out.
-  RidgeFit(std::span<const float> response, double observations);
+  /// degrees of freedom of the noise, whose variance is integrated out. A sum of squared errors counts as no
+  /// less than `least_misfit`.
+  RidgeFit(std::span<const float> response, double observations, double least_misfit = 1e-9);
 
   std::size_t size() const { return size_; }
   /// Keeps the first `count` columns.
@@ -37,7 +38,7 @@ class RidgeFit {
   std::size_t used_length() const;
 
   std::span<const float> response_;
-  float observations_;
+  float observations_, least_misfit_;
   std::size_t stride_, size_ = 0;
   std::vector<float> rows_;  // The columns, then the residual.
   float misfit_ = 0;

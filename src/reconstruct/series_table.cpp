@@ -5,6 +5,7 @@
 #include <set>
 
 #include "boolfit/io/table.hpp"
+#include "boolfit/model/error.hpp"
 #include "io/text.hpp"
 #include "reconstruct/series_files.hpp"
 
@@ -13,6 +14,12 @@ namespace {
 
 std::size_t filled_cells(Cells cells) { return cells.size() - std::ranges::count(cells, ""); }
 bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
+
+/// A spreadsheet's errors, such as `#N/A` and `#REF!`, are none.
+bool is_comment(std::string_view cell) {
+  const bool is_error = cell.find(' ') == cell.npos && (cell.ends_with('!') || cell.ends_with('?'));
+  return cell.starts_with('#') && !is_error && !is_one_of(cell, {"#n/a"});
+}
 
 /// The first row of several cells, unless a wider row of names shows that to be a title.
 Header find_column_names(const Source& source) {
@@ -105,8 +112,7 @@ class TableReader {
   }
 
   void read_row(std::size_t line, Cells cells) {
-    if (cells[0].starts_with('#') && !is_one_of(cells[0], {"#n/a"}) &&
-        (time_ == 0 || columns_.empty() || columns_[0] == 0))
+    if (is_comment(cells[0]) && (time_ == 0 || columns_.empty() || columns_[0] == 0))
       return void(++comments_);
     if (++rows_ * columns_.size() > max_series_values)
       source_.fail(line, fmt::format("the limit is {} values", max_series_values));
@@ -116,8 +122,12 @@ class TableReader {
     if (time_ && !time) source_.fail(line, fmt::format("this row has no {}", quote(header_.names[*time_])));
     Series& series = series_of(line, cells, time);
     series.times.push_back(time.value_or(series.times.size()));
-    for (std::size_t i = 0; i < columns_.size(); ++i)
-      series.values[i].push_back(number_(line, cells, columns_[i]).value_or(NAN));
+    try {
+      for (std::size_t i = 0; i < columns_.size(); ++i)
+        series.values[i].push_back(number_(line, cells, columns_[i]).value_or(NAN));
+    } catch (const InputError& error) {
+      throw InputError(std::string(error.what()) + ". --ignore leaves a whole column out");
+    }
   }
 
   /// R and pandas write row numbers under an empty name. Anything else there might be the time.

@@ -1,0 +1,118 @@
+import csv
+import random
+from xml.etree import ElementTree
+
+from harness import CommandTest
+
+LASSO = ("--method", "lasso")
+
+
+def cascade(seed, rows=40):
+    """Rows of time, u, a and b, where u activates a and a inhibits b."""
+    rng = random.Random(seed)
+    u = a = b = 0.0
+    table = []
+    for time in range(rows):
+        table.append([time, *(round(value, 3) for value in (u, a, b))])
+        u, a, b = rng.gauss(0, 1), 0.4 * a + u + rng.gauss(0, 0.3), 0.4 * b - a + rng.gauss(0, 0.3)
+    return table
+
+
+class ReconstructTest(CommandTest):
+    def table(self, name, rows, header="time,u,a,b"):
+        return self.write(name, "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n")
+
+    def edges(self, *arguments):
+        return self.boolfit("reconstruct", *arguments, *LASSO).stdout
+
+
+class Results(ReconstructTest):
+    def test_every_file(self):
+        for method in (LASSO, ("--effort", 0.02)):
+            done = self.boolfit(
+                *(
+                    "reconstruct",
+                    self.table("s.csv", cascade(1)),
+                    "--inputs",
+                    "U",
+                    "-o",
+                    "edges.tsv",
+                    *method,
+                ),
+                *("--pkn", "pkn.sif", "--midas", "m.csv", "--truth", self.write("t.tsv", "a\th\nh\tb\n")),
+            )
+            rows = list(csv.DictReader(self.read("edges.tsv").splitlines(), delimiter="\t"))
+            self.assertEqual(len(rows), 4)
+            self.assertEqual(rows, sorted(rows, key=lambda row: -float(row["score"])))
+            best = {(row["source"], row["sign"], row["target"]) for row in rows[:2]}
+            self.assertEqual(best, {("u", "1", "a"), ("a", "-1", "b")})
+            self.assertEqual(self.read("pkn.sif"), "u\t1\ta\na\t-1\tb\n")
+            values = [float(row["DV:a"]) for row in self.rows("m.csv")]
+            self.assertEqual((min(values), max(values)), (0, 1))
+            self.assertIn("AUROC 1.000, average precision 1.000", done.stdout)
+            self.assertIn("--control-nodes: u", done.stdout)
+            self.assertEqual(len(ElementTree.parse(self.folder / "edges.tsv.svg").findall("{*}path")), 4)
+
+    def test_segments_by_count_and_by_time(self):
+        series = self.table("s.csv", cascade(1, 41))
+        self.edges(series, "--segments", 2, "-o", "count.tsv")
+        self.edges(series, "--segments", "20.0", "--segment-networks", "time.tsv", "--solver", "admm")
+        self.assertEqual(self.read("count.tsv.segments.tsv"), self.read("time.tsv"))
+        self.assertIn("a\tb\t1\t-1\t2\n", self.read("time.tsv"))
+
+    def test_layouts_of_two_series_agree(self):
+        first, second = cascade(1), cascade(2)
+        expected = self.edges(self.table("stacked.csv", first + second))
+        untimed = self.table("untimed.csv", [row[1:] for row in first + second], "u,a,b")
+        self.assertEqual(self.edges(untimed, "--series-length", 40), expected)
+        self.assertNotEqual(self.edges(untimed), expected)
+        turned = self.table("2.csv", [row[::-1] for row in second], "b,a,u,Time (h)")
+        self.assertEqual(self.edges(self.table("1.csv", first), turned), expected)
+        mixed = [[name, *rows[i]] for i in range(40) for name, rows in (("x", first), ("y", second))]
+        self.assertEqual(self.edges(self.table("mixed.csv", mixed, "replicate,time,u,a,b")), expected)
+        european = self.read("stacked.csv").replace(",", ";").replace(".", ",")
+        self.assertEqual(self.edges(self.write("eu.csv", "Run 3, by the lab\n\n" + european)), expected)
+        midas = self.table("midas.csv", first + second, "DA:ALL,DV:u,DV:a,DV:b")
+        self.assertEqual(self.edges(midas), expected)
+
+    def test_treatments_become_inputs_and_come_back(self):
+        rows = [
+            [egf, drug, inhibitor, 1, time, u + 3 * egf * (time > 0), a, b]
+            for egf, drug, inhibitor in ((0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 0, 1))
+            for time, u, a, b in cascade(egf + 2 * drug + 4 * inhibitor, 12)
+        ]
+        midas = self.table("in.csv", rows, "TR:egf,TR:x:Inhibitors,TR:ai,TR:serum,DA:ALL,DV:u,DV:a,DV:b")
+        pairs = [line.split("\t")[:2] for line in self.edges(midas, "--midas", "out.csv").splitlines()[1:]]
+        self.assertEqual({source for source, _ in pairs}, {"egf", "xi", "u", "a", "b"})
+        self.assertEqual({target for _, target in pairs}, {"u", "a", "b"})
+        self.assertIn(["egf", "u"], pairs[:3])
+        self.assertIn(",TR:egf,TR:xi:Stimuli,TR:ai,DA:ALL,DV:u,", self.read("out.csv"))
+
+
+class Refusals(ReconstructTest):
+    def refused(self, message, rows, *arguments, header="time,u,a,b"):
+        series = self.table("s.csv", rows, header)
+        self.assert_refused(message, "reconstruct", series, "-o", "edges.tsv", *arguments)
+
+    def test_bad_tables(self):
+        rows = cascade(1)
+        flat = [[*row[:3], 7] for row in rows]
+        self.refused("constant column can show neither cause nor effect: b", flat)
+        self.assertNotIn("b\t", self.edges("s.csv", "--ignore", "b"))
+        self.refused("too few values", [[*row[:3], "NA" if row[0] % 2 else row[3]] for row in rows])
+        self.refused("too few samples: 5", rows[:5])
+        self.refused("s.csv:42: 'high' in column 'a' is not a number", [*rows, [40, 1, "high", 2]])
+        self.refused("the time 39 is repeated", [*rows, rows[-1]])
+        self.refused("the time goes back from 39 to 3", [*rows, rows[3]])
+        self.refused("two columns are named 'a'", rows, header="time,u,a,a")
+        self.refused("the first row holds numbers", rows, header="-1,0,0,0")
+
+    def test_bad_options(self):
+        rows = cascade(1)
+        self.refused("has 10 rows, but --series-length is 15", rows, "--series-length", 15)
+        self.refused("--inputs names 'light'", rows, "--inputs", "light")
+        self.refused("belong to --method lasso", rows, "--segments", 2)
+        self.refused("segment 2 has 4 steps", rows, *LASSO, "--segments", "35.0")
+        self.refused("--order takes", rows, *LASSO, "--order", "3-1")
+        self.refused("scoring needs", rows, "--truth", self.write("t.tsv", "x\ty\n"))
+        self.refused("s.csv", rows, "--midas", "s.csv")
