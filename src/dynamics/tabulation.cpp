@@ -60,16 +60,22 @@ Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor, st
     for (const auto& [node, value] : view.experiment->clamps) view.clamps[node] = static_cast<std::int8_t>(value);
     for (const Node node : problem.data.readouts)
       if (view.clamps[node] < 0) view.measured.push_back(node);
-    for (const Measurement& first : view.experiment->points.front().measurements) view.measured_at_start[first.node] = 1;
+    
     for (const TimePoint& point : view.experiment->points) measurement_count_ += point.measurements.size();
     longest = std::max(longest, view.experiment->points.size());
   }
+  start_as(problem.data);
   scale_ = static_cast<std::int32_t>(std::min<std::size_t>(measurement_count_ + 1, most_cost));
   const double dearest = static_cast<double>(scale_) * (factor / 2.0 + 1) * static_cast<double>(longest * most_nodes_);
   if (longest > most_points || dearest > most_cost || !problem.constraints.control_nodes.empty()) most_nodes_ = 0;
 }
 
 Tabulator::~Tabulator() = default;
+
+void Tabulator::start_as(const Dataset& data) {
+  for (std::size_t e = 0; e < views_.size(); ++e)
+    for (const Measurement& first : data.experiments[e].points.front().measurements) views_[e].measured_at_start[first.node] = 1;
+}
 
 bool Tabulator::look_at(const Network& network, std::size_t experiment) {
   View& view = views_[experiment];

@@ -194,6 +194,7 @@ Outcome Dynamics::search(Lits assumptions, unsigned doubts, std::uint64_t deadli
         if (doubted(lit, too_deep))
           (events_[meaning(lit).a].number > unchecked_depth ? deep : shallow).push_back(meaning(lit).a);
       if (deep.empty() && shallow.empty()) return finish(outcome);
+      withdraw();
       if (!shallow.empty()) deep.clear();
       for (const std::uint32_t event : deep) doubt(events_[event].happens, too_deep, false);
       tolerated.insert(tolerated.end(), deep.begin(), deep.end());
@@ -204,6 +205,7 @@ Outcome Dynamics::search(Lits assumptions, unsigned doubts, std::uint64_t deadli
                             [&](auto e) { return is_true(events_[e].happens); })) {
       return finish(outcome);
     } else if (!refute_deep_events(tolerated)) {
+      reset();
       shallow.swap(tolerated);
     }
     for (const std::uint32_t event : shallow) deepen(event);

@@ -69,23 +69,26 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube 
   static const int always_minimal = tune("MINIMAL", 0), eager = tune("EAGER", 1);
   const bool minimal = kind_ == BoxKind::minimal && (always_minimal || quota_.minimal || !has_boxes(subtree.setting()));
   const auto next_deadline = [&] { return subtree.work() + slice + 4 * subtree.literal_count(); };
+  bool paused = false;
   for (std::uint64_t deadline = next_deadline();;) {
     if (crew_.cancelled() || collection_.box_count() >= quota_.boxes) {
       unfinished_ = true;
       break;
     }
-    catch_up(*worker);
-    subtree.reset();
+    // Blocking a box starts the search again, which a long one cannot afford.
+    if (!paused || !subtree.large()) catch_up(*worker);
+    if (!paused) subtree.reset();
     std::vector<Lit> assumptions = eager ? worker->exclusions : std::vector<Lit>{};
     for (const auto& [branch, value] : cube) assumptions.push_back(with_value(subtree.literal(branch), value));
     Outcome outcome = subtree.search(assumptions, excluded, deadline);
     if (outcome == Outcome::refuted) break;
+    if ((paused = outcome == Outcome::stopped)) subtree.pause();
     if (outcome == Outcome::found && minimal) outcome = subtree.find_minimal(subtree.network());
     if (outcome == Outcome::found) collection_.add(box_around(subtree, kind_));
     if (subtree.work() <= deadline) continue;
     deadline = next_deadline();
     crew_.report(progress_);
-    if (!crew_.idle() || quota_.minimal) continue;
+    if (!crew_.idle() || quota_.minimal || (paused && subtree.large())) continue;
     const std::optional<Branch> branch = subtree.branch(assumptions);
     if (!branch) continue;
     cube.emplace_back(*branch, true);
@@ -96,6 +99,7 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube 
     });
     cube.back().second = false;
   }
+  subtree.reset();
   crew_.count(std::exchange(subtree.counters, {}));
   const std::lock_guard lock(mutex_);
   resting_[tree].push_back(std::move(worker));

@@ -53,7 +53,6 @@ void Events::add_arc(std::uint32_t from, std::uint32_t to, Lit when, bool strict
 void Events::deepen(std::uint32_t event) {
   events_[event].too_deep = false;
   doubt(events_[event].happens, too_deep, false);
-  reset();
   // Only a goal that was left unexplained while it is always true will not be offered again by itself.
   if (always(events_[event].happens)) revisit();
 }

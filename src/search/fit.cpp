@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "boolfit/dynamics/tabulation.hpp"
+#include "boolfit/dynamics/readout_bound.hpp"
 #include "search/crew.hpp"
 #include "search/weigher.hpp"
 
@@ -11,6 +11,10 @@ namespace boolfit {
 
 namespace search {
 namespace {
+
+std::shared_ptr<const Trace> trace_of(const Weigher::Verdict& verdict) {
+  return {verdict.best, &verdict.best->witness.trace};
+}
 
 // What one thread needs to weigh networks.
 class Scales {
@@ -20,6 +24,7 @@ class Scales {
         networks_(networks),
         permissive_(settings[0], settings[1]),
         exact_(settings[2], settings[3]),
+        readouts_(setting_.problem, setting_.semantics, setting_.options.factor, setting_.options.max_states),
         masks_(setting_.space.size()),
         allowance_(allowance) {
     for (const auto& [target, term] : networks.terms()) terms_.push_back({target, setting_.space.mask(target, term)});
@@ -39,9 +44,18 @@ class Scales {
     Weigher::Verdict real = setting_.semantics == Semantics::permissive ? relaxed : exact_.recall(masks_);
     if (!real.proved() && tabulate(index, relaxed, sink, result)) return result;
 
-    real = exact_.weigh(masks_, real, sink ? no_rival : rival.value_or(relaxed.bound), allowance_);
+    const Weight enough = sink ? no_rival : setting_.options.ceiling.value_or(rival.value_or(relaxed.bound));
+    if (!real.proved()) {
+      const Tabulator::Result apart = readouts_.weigh(networks_.network(index), trace_of(relaxed), enough);
+      real.bound = std::max(real.bound, apart.weight);
+      result.obstacle = apart.obstacle;
+    }
+    real = exact_.weigh(masks_, real, enough, allowance_);
     result.bound = std::max(result.bound, real.bound);
-    if (result.false_positive()) result.obstacle = exact_.obstacle(masks_, *relaxed.best);
+    if (!result.false_positive() || setting_.options.ceiling)
+      result.obstacle.reset();
+    else if (!result.obstacle)
+      result.obstacle = exact_.obstacle(masks_, *relaxed.best);
     if (!real.proved()) return result;
     result.weight = real.bound;
     result.rmse = real.best->rmse;
@@ -55,7 +69,7 @@ class Scales {
   // A perfect fit is left to the search, whose scenario settles many more networks.
   bool tabulate(std::size_t index, const Weigher::Verdict& relaxed, const WitnessSink& sink, Fit& result) {
     if (!tabulator_) tabulator_.emplace(setting_.problem, setting_.semantics, setting_.options.factor, setting_.options.max_states);
-    const auto table = tabulator_->weigh(networks_.network(index), {relaxed.best, &relaxed.best->witness.trace}, bool(sink));
+    const auto table = tabulator_->weigh(networks_.network(index), trace_of(relaxed), bool(sink));
     if (!table || (table->weight == 0 && setting_.semantics != Semantics::synchronous)) return false;
     result.weight = result.bound = table->weight;
     result.rmse = table->rmse;
@@ -68,6 +82,7 @@ class Scales {
   const Family& networks_;
   Weigher permissive_, exact_;
   std::optional<Tabulator> tabulator_;
+  ReadoutBound readouts_;
   std::vector<NodeTerm> terms_;
   Masks masks_;
   std::uint64_t allowance_;
@@ -103,7 +118,7 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
     const std::size_t batch = std::clamp<std::size_t>(pending.size() / threads / 16, 1, 1024);
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-      Scales scales(settings, networks, for_best ? 0 : std::min(options.max_states, Solver::unlimited / 8) * 4 / threads);
+      Scales scales(settings, networks, for_best || options.ceiling ? 0 : std::min(options.max_states, Solver::unlimited / 8) * 4 / threads);
       for (std::size_t first = 0; (first = next.fetch_add(batch)) < pending.size();) {
         for (std::size_t i = first; i < std::min(first + batch, pending.size()) && !crew.cancelled(); ++i) {
           Fit& own = fits[pending[i]];
@@ -119,7 +134,7 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
   };
   weigh_pending(false);
   std::erase_if(pending, [&](std::size_t i) { return fits[i].weight || !fits[i].false_positive() || fits[i].bound > best; });
-  if (!pending.empty() && !sink) weigh_pending(true);
+  if (!pending.empty() && !sink && !options.ceiling) weigh_pending(true);
   return fits;
 }
 

@@ -18,8 +18,8 @@ bool in_class(Mask term, const Functions::Choice& choice) {
 
 }  // namespace
 
-Functions::Functions(const Setting& setting)
-    : setting_(setting), space_(setting.space), nodes_(space_.size()) {
+double tune(const char* name, double fallback);
+Functions::Functions(const Setting& setting) : Solver(setting.timeline.cells.size() > tune("LARGE", 10000)),  setting_(setting), space_(setting.space), nodes_(space_.size()) {
   cancel = setting.options.cancel;
   for (const Node node : space_.order) {
     const std::size_t count = space_.regulators[node].size();

@@ -1,6 +1,7 @@
 // The search loop, and the depth-first proof of goals that chooses its decisions.
 
 #include <algorithm>
+#include <utility>
 
 #include "search/solver.hpp"
 
@@ -140,26 +141,33 @@ void Solver::restart() {
   sweep_start_ = sweep_reach_;
 }
 
+// A literal that is always true stays on the list, since other searches may doubt it for other reasons.
+bool Solver::overrule_defiant() {
+  for (; defied_ < defiant_.size(); ++defied_) {
+    const Lit lit = defiant_[defied_];
+    if (is_true(lit) && (slots_[code(lit)].doubts & doubts_)) return overrule(lit), true;
+  }
+  return false;
+}
+
 Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline) {
   doubts_ = doubts;
   core_.clear();
-  static const float fade = tune("FADE", 1);
-  if (increment_ < 1e28F) increment_ *= fade; else fade_activity();
+  std::erase_if(defiant_, [&](Lit lit) { return !is_true(lit) || !slots_[code(lit)].doubts; });
+  defied_ = 0;
   std::uint64_t restart_conflicts = counters.conflicts, restart_work = work();
-  backtrack(0);
+  if (!std::exchange(resumable_, false)) backtrack(0);
   for (;;) {
     if (depth() == 0) {
       if (!impossible_) restart();
       if (impossible_) return Outcome::refuted;
-      std::erase_if(defiant_, [&](Lit lit) { return !slots_[code(lit)].doubts; });
-      for (const Lit lit : defiant_)
-        if (slots_[code(lit)].doubts & doubts_) return core_.assign(1, lit), Outcome::refuted;
       open_level();
       for (const Lit lit : assumptions) {
         if (is_false(lit)) {
           core_.push_back(~lit);
           conflict_.assign(1, lit);
           extract_core();
+          reset();
           return Outcome::refuted;
         }
         if (!is_true(lit)) assign(lit, 1, decided);
@@ -178,9 +186,17 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
       if (!tidy && swept_ == 0) sweep_start_ = sweep_reach_;
       restart_conflicts = counters.conflicts;
       restart_work = work();
+    } else if (overrule_defiant()) {
+      continue;
     } else if (work() > deadline || (cancel && cancel->load(std::memory_order_relaxed))) {
       return Outcome::stopped;
+    } else if (dependents_.size() > dependent_limit_) {
+      begin_lap();
     } else if (!decide_active() && !advance()) {
+      if (retracted_) {
+        begin_lap();
+        continue;
+      }
       ++counters.solutions;
       return Outcome::found;
     }

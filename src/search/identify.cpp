@@ -206,8 +206,10 @@ Identification keep_true_positives(const Problem& problem, const IdentifyOptions
   permissive.semantics = Semantics::permissive;
   Identification result = Identifier(problem, permissive).run();
   const auto start = std::chrono::steady_clock::now();
-  const std::vector<Fit> fits = fit(problem, result.networks, options);
   const Weight most = result.weight.value_or(0) + options.weight_tolerance;
+  FitOptions verdicts_only = options;
+  verdicts_only.ceiling = most;
+  const std::vector<Fit> fits = fit(problem, result.networks, verdicts_only);
   TruePositives tally{fits.size(), 0};
   std::vector<std::size_t> kept;
   for (std::size_t index = 0; index < fits.size(); ++index) {

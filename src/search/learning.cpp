@@ -49,7 +49,7 @@ void Solver::learn() {
   learnt_.assign(1, Lit::no);
   Lits causes = conflict_;
   Lit storage{};
-  std::size_t position = trail_.size(), pending = 0;
+  Lit resolved = Lit::no;
   for (;;) {
     for (const Lit cause : causes) {
       Variable& state = variables_[variable(cause)];
@@ -57,20 +57,22 @@ void Solver::learn() {
       state.seen = in_clause;
       touched_.push_back(variable(cause));
       if (state.level > 1) bump(variable(cause));
-      if (state.level == conflict_level_)
-        ++pending;
-      else
+      if (state.level < conflict_level_) {
         learnt_.push_back(cause);
+      } else {
+        unresolved_.push_back(state.position);
+        std::push_heap(unresolved_.begin(), unresolved_.end());
+      }
     }
-    const Variable* state = nullptr;
-    do state = &variables_[variable(trail_[--position])];
-    while (!state->seen || state->level != conflict_level_);
-    if (--pending == 0) break;
-    if (!(state->reason & binary) && code(clauses_[state->reason + 1]))
-      clauses_[state->reason + 1] = Lit{code(clauses_[state->reason + 1]) | recently_used};
-    causes = antecedents(trail_[position], storage);
+    std::pop_heap(unresolved_.begin(), unresolved_.end());
+    resolved = trail_[unresolved_.back()];
+    unresolved_.pop_back();
+    if (unresolved_.empty()) break;
+    if (const Reason reason = variables_[variable(resolved)].reason; !(reason & binary) && code(clauses_[reason + 1]))
+      clauses_[reason + 1] = Lit{code(clauses_[reason + 1]) | recently_used};
+    causes = antecedents(resolved, storage);
   }
-  learnt_[0] = ~trail_[position];
+  learnt_[0] = ~resolved;
 
   learnt_.erase(
       std::remove_if(learnt_.begin() + 1, learnt_.end(), [&](Lit lit) { return redundant(lit, 20); }),
@@ -85,7 +87,11 @@ void Solver::learn() {
       (glue - usual_glue_) / static_cast<double>(std::min<std::uint64_t>(counters.conflicts, 4096));
 
   const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;
-  backtrack(conflict_level_ - jump > longest_backjump ? conflict_level_ - 1 : std::max(jump, 1U));
+  const std::uint32_t target = std::max(jump, 1U);
+  if (conflict_level_ - jump > longest_backjump || (large_ && (target < lap_depth_ || trail_.size() - levels_[target].trail > 1000)))
+    undo_level(conflict_level_);
+  else
+    backtrack(target);
   assign(learnt_[0], jump, jump ? attach(learnt_, glue | recently_used) : decided);
   failed_ = false;
   fade_activity();

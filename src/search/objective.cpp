@@ -33,6 +33,8 @@ void Objective::begin(Solver& solver) {
   widen(solver);
 }
 
+// Dear charges come first, so that cores raise the bound in large steps. That takes a solution for each stratum,
+// which a large problem cannot afford.
 void Objective::widen(Solver& solver) {
   solver.reset();
   if (count_cores(solver)) return;
@@ -40,12 +42,11 @@ void Objective::widen(Solver& solver) {
   for (const Charge& charge : charges_)
     if (charge.amount < threshold_ && !solver.never(charge.lit)) next = std::max(next, charge.amount);
   static const double strat = tune("STRAT", 2);
-  threshold_ = next / strat + 1;
+  threshold_ = solver.large() ? 1 : next / strat + 1;
   for (const Charge& charge : charges_) enforce(solver, charge);
 }
 
 void Objective::add_core(Solver& solver, const std::vector<Lit>& core) {
-  solver.reset();
   ++solver.counters.cores;
   Weight least = std::numeric_limits<Weight>::max();
   for (const Lit lit : core) least = std::min(least, charge(lit));

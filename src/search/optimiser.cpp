@@ -55,7 +55,7 @@ class BranchAndBound {
   }
 
   void explore(std::unique_ptr<Subtree> subtree, Weight known) {
-    static const double slice = tune("SLICE", 200000), stall = tune("STALL", 1000);
+    constexpr std::uint64_t period = 200000; static const double stall = tune("STALL", 1000);
     static const bool verbose = tune("V", 0);
     Objective& objective = (*subtree).*goal_.objective;
     const Subtree::Target target{[&] { return most(); },
@@ -70,7 +70,7 @@ class BranchAndBound {
     Outcome outcome = known > most() ? Outcome::refuted : Outcome::stopped;
     while (outcome == Outcome::stopped && !crew_.cancelled()) {
       outcome =
-          subtree->minimise(objective, {}, target, subtree->work() + slice + 8 * subtree->literal_count());
+          subtree->minimise(objective, {}, target, subtree->work() + period + 8 * subtree->literal_count());
       raise(known, objective.bound());
       if (verbose)
         fprintf(stderr,
@@ -82,7 +82,7 @@ class BranchAndBound {
       // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
       static const double patience = tune("PATIENCE", 20000);
       const std::uint64_t conflicts = subtree->counters.conflicts - before.conflicts;
-      if (conflicts < patience) continue;
+      if (conflicts < patience || subtree->large()) continue;
       const std::uint64_t cores = subtree->counters.cores - std::exchange(before, subtree->counters).cores;
       if (cores * stall > conflicts) continue;
       const std::optional<Branch> question = subtree->branch({});

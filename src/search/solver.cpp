@@ -13,7 +13,7 @@ Counters& Counters::operator+=(const Counters& other) {
   return *this;
 }
 
-Solver::Solver() : requirements_(1) { assign(new_literal(), 0, decided); }
+Solver::Solver(bool large) : requirements_(1), large_(large) { assign(new_literal(), 0, decided); }
 
 Lit Solver::new_literal(Meaning meaning) {
   const Lit lit{literal_count()};
@@ -116,7 +116,9 @@ void Solver::assign(Lit lit, std::uint32_t at_level, Reason reason) {
   Variable& state = variables_[variable(lit)];
   state.level = at_level;
   state.reason = reason;
+  state.position = static_cast<std::uint32_t>(trail_.size());
   trail_.push_back(lit);
+  if (large_ && at_level > 0) record_dependence(lit);
 }
 
 void Solver::fail(Lits clause) {
@@ -183,24 +185,28 @@ void Solver::propagate_clauses(Lit falsified) {
   slots_[code(falsified)].watch_count = kept - begin;
 }
 
+// Turns a doubted literal that has become true into an assumption, or else into a core.
+void Solver::overrule(Lit lit) {
+  if (level(lit) > 1) {
+    undo_level(level(lit));
+    return assign(~lit, 1, decided);
+  }
+  conflict_.assign(1, ~lit);
+  core_.assign(1, lit);
+  conflict_level_ = 1;
+  failed_ = true;
+}
+
 void Solver::propagate() {
   while (head_ < trail_.size() && !failed_) {
     const Lit lit = trail_[head_++];
     ++counters.propagations;
     const Slot& slot = slots_[code(lit)];
-    if ((slot.doubts & doubts_) && level(lit) > 1) {
-      backtrack(level(lit) - 1);
-      assign(~lit, 1, decided);
+    if (slot.doubts && level(lit) == 0) defiant_.push_back(lit);
+    if ((slot.doubts & doubts_) && depth() > 0) {
+      overrule(lit);
       continue;
     }
-    if ((slot.doubts & doubts_) && depth() > 0) {
-      conflict_.assign(1, ~lit);
-      core_.assign(1, lit);
-      conflict_level_ = 1;
-      failed_ = true;
-      return;
-    }
-    if (slot.doubts && level(lit) == 0) defiant_.push_back(lit);
     const std::uint8_t flags = slot.flags;
     propagate_clauses(~lit);
     if (failed_ || !(flags & (folded | watched | urgent))) continue;
@@ -215,6 +221,13 @@ void Solver::propagate() {
 
 void Solver::open_level() { levels_.push_back({trail_.size(), scanned_, swept_, proved_.size()}); }
 
+void Solver::unassign(Lit lit) {
+  Variable& state = variables_[variable(lit)];
+  values_[code(lit)] = values_[code(~lit)] = 0;
+  state.last_value = positive(lit);
+  if (state.activity > 0 && !state.heap_position) heap_insert(variable(lit));
+}
+
 void Solver::backtrack(std::uint32_t target) {
   if (depth() <= target) return;
   const Level start = levels_[target];
@@ -222,21 +235,23 @@ void Solver::backtrack(std::uint32_t target) {
   std::size_t kept = start.trail;
   for (std::size_t i = start.trail; i < trail_.size(); ++i) {
     const Lit lit = trail_[i];
-    Variable& state = variables_[variable(lit)];
-    if (state.level <= target) {
+    if (level(lit) > target) {
+      unassign(lit);
+    } else if (lit != Lit::yes) {
+      variables_[variable(lit)].position = static_cast<std::uint32_t>(kept);
       trail_[kept++] = lit;
-      continue;
     }
-    values_[code(lit)] = values_[code(~lit)] = 0;
-    state.last_value = positive(lit);
-    if (state.activity > 0 && !state.heap_position) heap_insert(variable(lit));
   }
   trail_.resize(kept);
   head_ = std::min(head_, start.trail);
-  scanned_ = start.scanned;
-  swept_ = start.swept;
-  for (; proved_.size() > start.proved; proved_.pop_back()) slots_[code(proved_.back())].proof = 0;
+  scanned_ = std::min(scanned_, start.scanned);
+  swept_ = std::min(swept_, start.swept);
   drop_goals();
+  if (target < lap_depth_) retracted_ = true, lap_depth_ = target;
+  for (; proved_.size() > start.proved; proved_.pop_back()) slots_[code(proved_.back())].proof = 0;
+  if (target > 0) return;
+  retracted_ = resumable_ = false;
+  dependents_.resize(1);
 }
 
 }  // namespace boolfit::search

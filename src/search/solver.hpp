@@ -74,7 +74,8 @@ class Solver {
  public:
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
-  Solver();
+  /// A `large` problem pays for tracking what rests on what, so that one decision can be undone alone.
+  explicit Solver(bool large);
   Solver(const Solver&) = default;
   Solver(Solver&&) = default;
   Solver& operator=(const Solver&) = delete;
@@ -103,8 +104,7 @@ class Solver {
   /// Every solution assigns this variable, trying `preferred` first.
   void insist_on(Lit preferred);
 
-  /// solve() assumes that a doubted literal is false, from the moment that it matters. Call after reset(), or
-  /// on a new literal.
+  /// solve() assumes that a doubted literal is false, from the moment that it matters. 
   void doubt(Lit lit, Doubt why, bool on = true) {
     auto& doubts = slots_[code(lit)].doubts;
     doubts = on ? doubts | why : doubts & ~why;
@@ -118,6 +118,12 @@ class Solver {
   Outcome solve(Lits assumptions, unsigned doubts, std::uint64_t deadline);
   /// After `refuted`: negated assumptions and doubted literals, of which one must be true.
   const std::vector<Lit>& core() const { return core_; }
+  /// After `refuted`: takes back the doubted part of the core, so that doubts and constraints can change. In a
+  /// large problem all else stays, and the next solve(), which must have the same arguments, goes on from there.
+  void withdraw();
+  /// After `stopped`: unless reset() comes first, the next solve() goes on from there, with the same arguments.
+  void pause() { resumable_ = depth() > 0; }
+  bool large() const { return large_; }
   /// Undoes all decisions. Constraints are added after this, or from unfold() and notify().
   void reset() { backtrack(0); }
   /// From notify(): reports a nogood whose literals are all false. It is reordered.
@@ -179,13 +185,18 @@ class Solver {
     std::uint8_t flags = 0, doubts = 0;
   };
   struct Variable {
-    std::uint32_t level = 0;
+    std::uint32_t level = 0, position = 0;  // On the trail.
+    std::uint32_t last_dependent = 0;
     Reason reason = decided;
     float activity = 0;
     std::uint32_t heap_position = 0;  // From 1.
     Lit hint = Lit::no;
     bool last_value = false;
     std::uint8_t seen = 0;
+  };
+  struct Dependent {
+    Lit lit;
+    std::uint32_t previous;
   };
   struct Level {
     std::size_t trail, scanned, swept, proved;
@@ -212,10 +223,20 @@ class Solver {
   Reason attach(Lits clause, std::uint32_t glue);
   void assign(Lit lit, std::uint32_t at_level, Reason reason);
   void fail(Lits clause);
+  void overrule(Lit lit);
+  bool overrule_defiant();
   void propagate();
   void propagate_clauses(Lit falsified);
   void backtrack(std::uint32_t target);
+  void unassign(Lit lit);
   void open_level();
+
+  // retraction.cpp: undoing one decision among many
+  void record_dependence(Lit lit);
+  void retract(Lit decision);
+  void undo_level(std::uint32_t target);
+  void compact_trail();
+  void begin_lap();
 
   // learning.cpp: nogoods and activity
   Lits antecedents(Lit lit, Lit& storage);
@@ -249,22 +270,30 @@ class Solver {
   std::vector<Lit> trail_;
   std::vector<Level> levels_;
   std::size_t head_ = 0;
+  std::size_t defied_ = 0;  // So many of defiant_ are dealt with.
   unsigned doubts_ = 0;
   bool failed_ = false, impossible_ = false;
   std::uint32_t conflict_level_ = 0;
   std::vector<Lit> conflict_, core_;
-  std::vector<Lit> defiant_;  // Doubted, yet always true.
+  std::vector<Lit> defiant_;  // Doubted, yet true when last seen.
 
   // Roots are swept in a circle that starts where the last search failed.
   std::vector<Lit> roots_, proved_, urgent_;
   std::size_t scanned_ = 0, swept_ = 0, sweep_start_ = 0, sweep_reach_ = 0;
   std::vector<Frame> goals_, stuck_;
 
+  // A retraction can leave clauses unpropagated and proofs unfounded. So the search goes over the whole trail
+  // again, until a lap needs none.
+  bool large_, retracted_ = false, resumable_ = false;
+  std::uint32_t lap_depth_ = 0;
+  std::vector<Dependent> dependents_{1};
+  std::size_t dependent_limit_ = 1 << 22;
+
   std::vector<std::uint32_t> heap_{0};
   float increment_ = 1;
   double recent_glue_ = 0, usual_glue_ = 0;
   std::vector<Lit> scratch_, learnt_;
-  std::vector<std::uint32_t> touched_;
+  std::vector<std::uint32_t> touched_, unresolved_;
 };
 
 }  // namespace boolfit::search

@@ -57,9 +57,7 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
   while (objective.bound() <= target.most()) {
     const std::uint64_t start = work();
     const Outcome outcome = search(assumptions, costly, deadline);
-    static const bool verbose = tune("VV", 0);
-    if (verbose) fprintf(stderr, "solve %d props %lu cf %lu dec %lu core %zu bound %ld val %ld vars %u\n", int(outcome), work() - start, counters.conflicts, counters.decisions, core().size(), objective.bound(), objective.value(*this), literal_count() / 2);
-    if (outcome == Outcome::stopped) return outcome;
+    if (outcome == Outcome::stopped) return pause(), outcome;
     if (outcome == Outcome::found) {
       const Weight sum = objective.value(*this);
       target.on_solution(sum);
@@ -75,14 +73,11 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
       return std::pair(objective.charge(a), a) < std::pair(objective.charge(b), b);
     });
     members.erase(std::unique(members.begin(), members.end()), members.end());
-    if (shrink_effort > 0)
-      shrink(members, assumptions,
-             shrink_effort * std::min<std::uint64_t>((work() - start) / (members.size() + 1) + 200, shrink_cap),
-             premises);
+    if (!large()) shrink(members, assumptions, shrink_effort * std::min<std::uint64_t>((work() - start) / (members.size() + 1) + 200, shrink_cap), premises);
     if (target.premises) target.premises->insert(target.premises->end(), premises.begin(), premises.end());
     if (members.empty()) break;
+    withdraw();
     // The core holds only under its premises.
-    reset();
     premises.insert(premises.end(), members.begin(), members.end());
     add_clause(premises);
     objective.add_core(*this, members);
@@ -131,7 +126,7 @@ Outcome Subtree::find_minimal(std::vector<NodeTerm> terms) {
     std::vector<Lit> reason = core();
     std::erase_if(reason, [&](Lit lit) { return !doubted(lit, unneeded); });
     if (reason.empty()) break;
-    reset();
+    withdraw();
     const Lit admitted = *std::max_element(reason.begin(), reason.end());
     std::erase(reason, admitted);
     doubt(admitted, unneeded, false);
@@ -150,6 +145,7 @@ Outcome Subtree::find_minimal(std::vector<NodeTerm> terms) {
 }
 
 std::optional<Branch> Subtree::branch(Lits assumptions) {
+  reset();
   std::optional<Branch> best;
   if (solve(assumptions, 0, 0) != Outcome::stopped) return reset(), best;
   double highest = -1;

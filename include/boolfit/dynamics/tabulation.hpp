@@ -21,6 +21,9 @@ class Tabulator {
   Tabulator(const Problem& problem, Semantics semantics, int factor, std::uint64_t max_states);
   ~Tabulator();
 
+  /// Lets each node that `data` measures at an experiment's start begin as that experiment likes.
+  void start_as(const Dataset& data);
+
   struct Result {
     Weight weight = 0;
     double rmse = 0;
