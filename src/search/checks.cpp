@@ -50,7 +50,7 @@ Journey Dynamics::journey(std::span<const Node> nodes, std::uint32_t first, std:
     for (std::uint32_t point = first + 1; point <= last; ++point) {
       Journey::Leg& leg = result.legs[point - first - 1];
       const auto [role, measured] = timeline_.cell(node, point);
-      if (role == Timeline::Role::control && movable(node, point - 1)) leg.switching.push_back(node);
+      if (switches(node, point - 1)) leg.switching.push_back(node);
       const auto value = known_state(node, point);
       const bool needless = role == Timeline::Role::hidden || (value != measured && !setting_.every_trace);
       if (value && role != Timeline::Role::clamped && !(whole && needless))

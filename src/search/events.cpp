@@ -23,7 +23,7 @@ std::uint32_t Events::add_event(Literal gives, std::uint32_t step, std::uint32_t
 std::uint32_t Events::first_event(Literal gives, std::uint32_t step) {
   if (cell(gives.node, step).changes[gives.value] == unmade) {
     Lit happens = Lit::no;
-    if (const Lit from = state(!gives, step); movable(gives.node, step) && !never(from)) {
+    if (const Lit from = state(!gives, step); may_take(gives, step) && !never(from)) {
       happens = events_[add_event(gives, step, 1)].happens;
       require(happens, {from});
     }
@@ -88,7 +88,7 @@ Lit Events::sees(Moment moment, Node target, Literal regulator) {
   const Event observer = events_[moment.index];
   if (regulator.node == target) return with_value(Lit::yes, regulator.value != observer.gives.value);
   const Lit at_start = state(regulator, observer.step);
-  if (!movable(regulator.node, observer.step)) return at_start;
+  if (!may_take(regulator, observer.step) && !may_take(!regulator, observer.step)) return at_start;
   const auto& regulators = space_.regulators[target];
   const auto position =
       std::lower_bound(regulators.begin(), regulators.end(), Literal{regulator.node, false});

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "boolfit/dynamics/closure.hpp"
 #include "boolfit/search/fit.hpp"
 
 namespace boolfit::search {
@@ -89,6 +90,7 @@ struct Timeline {
   Weight firm_weight = std::numeric_limits<Weight>::max();
   std::vector<Point> points;
   std::vector<Cell> cells;
+  MetaStates moves;  ///< The steps in which any network could give a node each value.
   std::vector<Observation> observations;  ///< Those that may be contradicted, by the node's rank, then by point.
 };
 

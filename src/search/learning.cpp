@@ -56,7 +56,8 @@ void Solver::learn() {
       if (state.seen || state.level == 0) continue;
       state.seen = in_clause;
       touched_.push_back(variable(cause));
-      if (state.level > 1) bump(variable(cause));
+      static const double boost = tune("BOOST", 0);
+      if (state.level > 1) { bump(variable(cause)); const auto k = meaning(cause).kind; if (k == Meaning::Kind::choice || k == Meaning::Kind::start) variables_[variable(cause)].activity += boost * increment_; }
       if (state.level < conflict_level_) {
         learnt_.push_back(cause);
       } else {

@@ -65,6 +65,7 @@ class BranchAndBound {
                                    best_ = sum;
                                    if (goal_.on_improvement) goal_.on_improvement(*subtree, sum);
                                  }};
+    static const int hb = tune("HB", 1); if (hb) objective.harden(*subtree, most());
     objective.begin(*subtree);
     Counters before = subtree->counters;
     Outcome outcome = known > most() ? Outcome::refuted : Outcome::stopped;

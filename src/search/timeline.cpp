@@ -45,6 +45,23 @@ Weight least_payment(const TimePoint& point, const Column& column, int factor) {
   return least;
 }
 
+MetaStates bound_moves(const Timeline& timeline, const Space& space) {
+  const std::size_t steps = timeline.points.size();
+  const Steps all = Steps(steps).set();
+  MetaStates starts(space.size(), {all, all}), ends = starts;
+  std::vector<Steps> clamped(space.size(), Steps(steps));
+  for (Node node = 0; node < space.size(); ++node) {
+    for (std::uint32_t step = 0; step < steps; ++step) {
+      if (timeline.points[step].last) continue;
+      const Timeline::Cell from = timeline.cell(node, step), to = timeline.cell(node, step + 1);
+      if (from.role >= Role::firm && (from.role != Role::control || from == to)) starts[node][!from.value].reset(step);
+      if (to.role >= Role::firm) ends[node][!to.value].reset(step);
+      if (from.role == Role::clamped) clamped[node].set(step);
+    }
+  }
+  return possible_moves(space.regulators, starts, ends, clamped);
+}
+
 }  // namespace
 
 Timeline::Timeline(const Problem& problem, const Space& space, int factor, Leniency leniency) {
@@ -88,6 +105,7 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
   for (Node node = 0; node < space.size(); ++node)
     for (const Column& column : kept) cells.push_back(column[node]);
   for (const auto& some : by_rank) observations.insert(observations.end(), some.begin(), some.end());
+  moves = bound_moves(*this, space);
 }
 
 }  // namespace boolfit::search

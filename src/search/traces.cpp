@@ -52,10 +52,13 @@ std::optional<bool> Traces::known_state(Node node, std::uint32_t point) const {
   return is_true(lit);
 }
 
-bool Traces::movable(Node node, std::uint32_t step) const {
+bool Traces::switches(Node node, std::uint32_t step) const {
   const auto [role, value] = timeline_.cell(node, step);
-  if (role == Role::control) return value != timeline_.cell(node, step + 1).value;
-  return role != Role::clamped && !never(has_function(node));
+  return role == Role::control && value != timeline_.cell(node, step + 1).value;
+}
+
+bool Traces::may_take(Literal literal, std::uint32_t step) const {
+  return (timeline_.moves[literal.node][literal.value][step] && !never(has_function(literal.node))) || switches(literal.node, step);
 }
 
 // Reachability is transitive, so a state that matches one point of a run of equal ones may as well stand at all.
@@ -70,7 +73,7 @@ Lit Traces::active(std::uint32_t step) {
 Lit Traces::change(Literal literal, std::uint32_t step) {
   Lit& known = cell(literal.node, step).changes[literal.value];
   if (known == unmade)
-    known = movable(literal.node, step) ? new_goal({Meaning::Kind::yields, pack(literal), step}) : Lit::no;
+    known = may_take(literal, step) ? new_goal({Meaning::Kind::yields, pack(literal), step}) : Lit::no;
   return known;
 }
 
@@ -78,7 +81,7 @@ Lit Traces::holds(Literal literal, std::uint32_t step) {
   Lit& known = cell(literal.node, step).holds[literal.value];
   if (known != unmade) return known;
   const Lit at_start = state(literal, step);
-  if (at_start == Lit::yes || !movable(literal.node, step)) return known = at_start;
+  if (at_start == Lit::yes || !may_take(literal, step)) return known = at_start;
   if (timeline_.cell(literal.node, step).role == Role::control) return known = Lit::yes;
   known = new_goal({Meaning::Kind::holds, pack(literal), step});
   hint(known, at_start);

@@ -34,8 +34,10 @@ class Traces : public Functions {
   const Cell& cell(Node node, std::uint32_t point) const { return cells_[timeline_.index(node, point)]; }
   /// The goal that lets a node take a value during a step.
   virtual Lit change(Literal literal, std::uint32_t step);
-  /// Whether the node can change during the step at all.
-  bool movable(Node node, std::uint32_t step) const;
+  /// Whether it is a control node that the data change during the step.
+  bool switches(Node node, std::uint32_t step) const;
+  /// False if no network can give the node that value during the step.
+  bool may_take(Literal literal, std::uint32_t step) const;
   /// False if the step's moves can be put off to the next one.
   Lit active(std::uint32_t step);
 

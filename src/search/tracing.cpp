@@ -158,7 +158,7 @@ class Dynamics::Tracer {
         opened.flip(gives.node);
       };
       for (const Node node : search_.setting_.problem.constraints.control_nodes)
-        if (search_.movable(node, step)) make({node, !state[node]});
+        if (search_.switches(node, step)) make({node, !state[node]});
       for (; next != ordered_.end() && next->step == step; ++next)
         if (!opened[next->gives.node] && state[next->gives.node] != next->gives.value) make(next->gives);
       for (std::size_t i = first, end = moves.size(); i < end; ++i) {

@@ -20,10 +20,11 @@ struct FitOptions {
   std::uint64_t max_memory = std::uint64_t{1} << 30;  ///< Bytes.
   unsigned threads = 0;                               ///< 0: all cores.
   std::uint64_t seed = 0;
-  /// For fit(): ask only whether each weight is at most this. A greater one may be left open, with no obstacle.
-  std::optional<Weight> ceiling;
+
   /// Once this is true the work stops soon, and returns what it has. A signal handler may set it.
   const std::atomic<bool>* cancel = nullptr;
+  /// For fit(): ask only whether each weight is at most this. A greater one may be left open, with no obstacle.
+  std::optional<Weight> ceiling = std::nullopt;
 };
 
 struct Fit {
