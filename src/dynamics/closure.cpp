@@ -25,7 +25,8 @@ MetaStates possible_moves(const std::vector<std::vector<Literal>>& regulators, c
       for (const bool value : {false, true}) {
         // One literal is enough for the most permissive function, whichever value it is to give.
         Steps& move = moves[node][value].reset();
-        for (const Literal regulator : regulators[node]) move |= held[regulator.node][regulator.value == value];
+        for (const Literal regulator : regulators[node])
+          move |= held[regulator.node][regulator.value == value];
         move -= frozen[node];
         if (move.is_subset_of(held[node][value])) continue;
         held[node][value] |= move;

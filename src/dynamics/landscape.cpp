@@ -6,7 +6,8 @@
 #include <unordered_map>
 
 // The sanitizers start too late for a choice that is made while the program loads.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
+    !defined(__SANITIZE_ADDRESS__)
 #define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
 #define WIDE_VECTORS
@@ -26,14 +27,16 @@ WIDE_VECTORS void Landscape::tabulate_images() {
   std::uint16_t* __restrict const images = images_.data();
   const std::size_t count = images_.size();
   for (const SmallNetwork::Term& term : network_.terms) {
-    const auto target = static_cast<std::uint16_t>(term.target), tested = static_cast<std::uint16_t>(term.tested),
+    const auto target = static_cast<std::uint16_t>(term.target),
+               tested = static_cast<std::uint16_t>(term.tested),
                values = static_cast<std::uint16_t>(term.values);
     std::uint16_t state = 0;
     for (std::size_t i = 0; i < count; ++i, ++state) images[i] |= (state & tested) == values ? target : 0;
   }
 }
 
-void Landscape::reset(const SmallNetwork& network, Semantics semantics, std::size_t points, const std::vector<Charge>& charges) {
+void Landscape::reset(const SmallNetwork& network, Semantics semantics, std::size_t points,
+                      const std::vector<Charge>& charges) {
   network_ = network;
   semantics_ = semantics;
   points_ = points;
@@ -47,7 +50,8 @@ void Landscape::reset(const SmallNetwork& network, Semantics semantics, std::siz
   std::vector<Cost> raising((SmallNetwork::most_nodes + 1) * lanes_);
   Cost* const all_zero = &raising[SmallNetwork::most_nodes * lanes_];
   for (const auto& [point, node, value, payment, excused] : charges) {
-    for (const auto& [lane, cost] : {std::pair(point, payment), std::pair(points + point, excused ? 0 : impassable)}) {
+    for (const auto& [lane, cost] :
+         {std::pair(point, payment), std::pair(points + point, excused ? 0 : impassable)}) {
       raising[node * lanes_ + lane] = value ? -cost : cost;
       all_zero[lane] += value ? cost : 0;
     }
@@ -56,7 +60,8 @@ void Landscape::reset(const SmallNetwork& network, Semantics semantics, std::siz
     table.resize(lanes_ << (last - first));
     for (std::size_t row = 1; row < std::size_t{1} << (last - first); ++row)
       for (std::size_t lane = 0; lane < lanes_; ++lane)
-        table[row * lanes_ + lane] = table[(row & (row - 1)) * lanes_ + lane] + raising[(first + std::countr_zero(row)) * lanes_ + lane];
+        table[row * lanes_ + lane] = table[(row & (row - 1)) * lanes_ + lane] +
+                                     raising[(first + std::countr_zero(row)) * lanes_ + lane];
   };
   low_.assign(all_zero, all_zero + lanes_);
   high_.assign(lanes_, 0);
@@ -71,7 +76,8 @@ void Landscape::reset(const SmallNetwork& network, Semantics semantics, std::siz
   loops_.clear();
   for (std::size_t node = 0; node < network.size; ++node) {
     Packed loop = 0;
-    for (std::size_t other = 0; other < network.size; ++other) loop |= (upstream[node] >> other & upstream[other] >> node & 1) << other;
+    for (std::size_t other = 0; other < network.size; ++other)
+      loop |= (upstream[node] >> other & upstream[other] >> node & 1) << other;
     if (std::popcount(loop) > 1 && std::countr_zero(loop) == static_cast<int>(node)) loops_.push_back(loop);
   }
 }
@@ -108,7 +114,8 @@ WIDE_VECTORS void Landscape::close_component(std::size_t first) {
     for (std::size_t i = open_[first].first_successor; i < successors_.size(); ++i)
       if (const std::int32_t mark = marks_[successors_[i]]; mark < 0) lower(ahead, &rows_[~mark + block]);
     for (std::size_t i = first; i < open_.size(); ++i)
-      lower(here, &low_[(open_[i].state & 255) * lanes + block], &high_[(open_[i].state >> 8) * lanes + block]);
+      lower(here, &low_[(open_[i].state & 255) * lanes + block],
+            &high_[(open_[i].state >> 8) * lanes + block]);
     std::memcpy(row + block, &ahead, sizeof ahead);
     std::memcpy(least + block, &here, sizeof here);
   }
@@ -116,7 +123,8 @@ WIDE_VECTORS void Landscape::close_component(std::size_t first) {
   Cost payment = 0, missed = 0;
   for (std::size_t point = points_; point-- > 0;) {
     row[point] = payment = std::min(row[point], least[point] + payment);
-    row[points_ + point] = missed = std::min({row[points_ + point], least[points_ + point] + missed, static_cast<Cost>(points_ - point)});
+    row[points_ + point] = missed =
+        std::min({row[points_ + point], least[points_ + point] + missed, static_cast<Cost>(points_ - point)});
   }
   successors_.resize(open_[first].first_successor);
   open_.resize(first);
@@ -129,12 +137,14 @@ void Landscape::explore(Packed origin) {
     open_.push_back({state, begin});
     marks_[state] = static_cast<std::int32_t>(open_.size());
     for_each_successor(state, [&](Packed next) { successors_.push_back(next); });
-    frames_.push_back({static_cast<std::uint32_t>(open_.size()), begin, static_cast<std::uint32_t>(successors_.size()), marks_[state]});
+    frames_.push_back({static_cast<std::uint32_t>(open_.size()), begin,
+                       static_cast<std::uint32_t>(successors_.size()), marks_[state]});
   };
   for (enter(origin); !frames_.empty();) {
     Frame& frame = frames_.back();
     for (; frame.next < frame.end && marks_[successors_[frame.next]] != 0; ++frame.next)
-      if (const std::int32_t mark = marks_[successors_[frame.next]]; mark > 0) frame.lowest = std::min(frame.lowest, mark);
+      if (const std::int32_t mark = marks_[successors_[frame.next]]; mark > 0)
+        frame.lowest = std::min(frame.lowest, mark);
     if (frame.next < frame.end) {
       enter(successors_[frame.next]);
       continue;

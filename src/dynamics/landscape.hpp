@@ -23,8 +23,8 @@ struct SmallNetwork {
 
 /// From each state, the least cost of the time points that are still to come. States are explored on demand.
 ///
-/// A state's costs form a row of lanes: one for each point by payment, then one for each by points missed. Mutually
-/// reachable states share a row, which follows from the rows of the states that they lead to.
+/// A state's costs form a row of lanes: one for each point by payment, then one for each by points missed.
+/// Mutually reachable states share a row, which follows from the rows of the states that they lead to.
 class Landscape {
  public:
   using Packed = SmallNetwork::Packed;
@@ -37,7 +37,8 @@ class Landscape {
     bool excused;  ///< Otherwise the point is missed.
   };
 
-  void reset(const SmallNetwork& network, Semantics semantics, std::size_t points, const std::vector<Charge>& charges);
+  void reset(const SmallNetwork& network, Semantics semantics, std::size_t points,
+             const std::vector<Charge>& charges);
   /// The cost of `state` itself at a lane's point.
   Cost own_cost(Packed state, std::size_t lane) const {
     return low_[(state & 255) * lanes_ + lane] + high_[(state >> 8) * lanes_ + lane];
@@ -60,7 +61,7 @@ class Landscape {
   Semantics semantics_ = Semantics::general;
   std::size_t points_ = 0, lanes_ = 0, row_count_ = 0;
   std::vector<std::uint16_t> images_;  // By state, its functions' values.
-  std::vector<Packed> loops_;  // The network's strongly connected parts of several nodes.
+  std::vector<Packed> loops_;          // The network's strongly connected parts of several nodes.
   std::vector<Cost> low_, high_, rows_;
   // By state: 0 if unseen, its height on `open_` plus 1, or the complement of where its row begins.
   std::vector<std::int32_t> marks_;

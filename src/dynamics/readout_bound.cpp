@@ -10,6 +10,24 @@ namespace {
 // With more readouts, their tables cost more than the search that they might save.
 constexpr std::size_t most_readouts = 16, most_cones = 1 << 18;
 
+// Leaves the readout's measurements in the two experiments where it changes most, and no others.
+void keep_liveliest(Dataset& data, Node readout, int factor) {
+  std::vector<std::pair<int, Experiment*>> by_changes;
+  for (Experiment& experiment : data.experiments) {
+    int changes = 0;
+    std::optional<bool> last;
+    for (TimePoint& point : experiment.points) {
+      std::erase_if(point.measurements, [&](const Measurement& some) { return some.node != readout; });
+      if (point.measurements.empty()) continue;
+      const bool value = Reading(point.measurements[0].value, factor).value;
+      changes += std::exchange(last, value) == !value;
+    }
+    by_changes.emplace_back(-changes, &experiment);
+  }
+  std::sort(by_changes.begin(), by_changes.end());
+  for (std::size_t i = 2; i < by_changes.size(); ++i) by_changes[i].second->points.assign(1, {});
+}
+
 }  // namespace
 
 struct ReadoutBound::Alone {
@@ -25,16 +43,18 @@ ReadoutBound::ReadoutBound(const Problem& problem, Semantics semantics, int fact
 
 ReadoutBound::~ReadoutBound() = default;
 
-std::optional<Tabulator::Result> ReadoutBound::weigh_alone(std::size_t readout, const Network& network, const std::shared_ptr<const Trace>& rival) {
+std::optional<Tabulator::Result> ReadoutBound::weigh_alone(std::size_t readout, const Network& network,
+                                                           const std::shared_ptr<const Trace>& rival) {
   Alone& alone = *readouts_[readout];
   std::vector<Node> cone = alone.problem.data.readouts, spelling;
   if (std::exchange(alone.rival, rival) != rival) {
     std::vector<char> excused;
     for (std::size_t e = 0; e < rival->size(); ++e)
-      for (std::size_t t = 0; t < (*rival)[e].size(); ++t)
+      for (std::size_t t = 0; t < alone.problem.data.experiments[e].points.size(); ++t)
         for (const auto& [node, value] : alone.problem.data.experiments[e].points[t].measurements)
           excused.push_back((*rival)[e][t][node] != Reading(value, factor_).value);
-    if (std::exchange(alone.excused, excused) != excused || alone.by_cone.size() > most_cones) alone.by_cone.clear();
+    if (std::exchange(alone.excused, excused) != excused || alone.by_cone.size() > most_cones)
+      alone.by_cone.clear();
   }
   for (std::size_t i = 0; i < cone.size(); ++i) {
     if (cone.size() > 2 * SmallNetwork::most_nodes) return std::nullopt;
@@ -52,16 +72,15 @@ std::optional<Tabulator::Result> ReadoutBound::weigh_alone(std::size_t readout, 
   return entry->second;
 }
 
-Tabulator::Result ReadoutBound::weigh(const Network& network, const std::shared_ptr<const Trace>& rival, Weight enough) {
+Tabulator::Result ReadoutBound::weigh(const Network& network, const std::shared_ptr<const Trace>& rival,
+                                      Weight enough) {
   const std::vector<Node>& readouts = problem_.data.readouts;
   while (readouts_.size() < readouts.size() && readouts.size() <= most_readouts) {
     const Node readout = readouts[readouts_.size()];
     Alone& alone = *readouts_.emplace_back(std::make_unique<Alone>());
     alone.problem = problem_;
     alone.problem.data.readouts = {readout};
-    for (Experiment& experiment : alone.problem.data.experiments)
-      for (TimePoint& point : experiment.points)
-        std::erase_if(point.measurements, [&](const Measurement& some) { return some.node != readout; });
+    keep_liveliest(alone.problem.data, readout, factor_);
     alone.tabulator.emplace(alone.problem, semantics_, factor_, max_states_);
     alone.tabulator->start_as(problem_.data);
   }

@@ -57,24 +57,31 @@ Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor, st
     view.experiment = &problem.data.experiments[e];
     view.clamps.assign(problem.pkn.size(), -1);
     view.measured_at_start.resize(problem.pkn.size());
-    for (const auto& [node, value] : view.experiment->clamps) view.clamps[node] = static_cast<std::int8_t>(value);
-    for (const Node node : problem.data.readouts)
-      if (view.clamps[node] < 0) view.measured.push_back(node);
-    
+    for (const auto& [node, value] : view.experiment->clamps)
+      view.clamps[node] = static_cast<std::int8_t>(value);
+    for (const TimePoint& point : view.experiment->points)
+      for (const auto& [node, value] : point.measurements)
+        if (view.clamps[node] < 0) view.measured.push_back(node);
+    std::sort(view.measured.begin(), view.measured.end());
+    view.measured.erase(std::unique(view.measured.begin(), view.measured.end()), view.measured.end());
+
     for (const TimePoint& point : view.experiment->points) measurement_count_ += point.measurements.size();
     longest = std::max(longest, view.experiment->points.size());
   }
   start_as(problem.data);
   scale_ = static_cast<std::int32_t>(std::min<std::size_t>(measurement_count_ + 1, most_cost));
-  const double dearest = static_cast<double>(scale_) * (factor / 2.0 + 1) * static_cast<double>(longest * most_nodes_);
-  if (longest > most_points || dearest > most_cost || !problem.constraints.control_nodes.empty()) most_nodes_ = 0;
+  const double dearest =
+      static_cast<double>(scale_) * (factor / 2.0 + 1) * static_cast<double>(longest * most_nodes_);
+  if (longest > most_points || dearest > most_cost || !problem.constraints.control_nodes.empty())
+    most_nodes_ = 0;
 }
 
 Tabulator::~Tabulator() = default;
 
 void Tabulator::start_as(const Dataset& data) {
   for (std::size_t e = 0; e < views_.size(); ++e)
-    for (const Measurement& first : data.experiments[e].points.front().measurements) views_[e].measured_at_start[first.node] = 1;
+    for (const Measurement& first : data.experiments[e].points.front().measurements)
+      views_[e].measured_at_start[first.node] = 1;
 }
 
 bool Tabulator::look_at(const Network& network, std::size_t experiment) {
@@ -89,8 +96,12 @@ bool Tabulator::look_at(const Network& network, std::size_t experiment) {
     const Packed target = Packed{1} << i;
     if (function.empty()) continue;
     view.network.movable |= target;
-    const auto clamped_to = [&](bool holds) { return [&, holds](Literal l) { return view.clamps[l.node] == (l.value == holds); }; };
-    const auto certain = [&](const Term& term) { return std::all_of(term.begin(), term.end(), clamped_to(true)); };
+    const auto clamped_to = [&](bool holds) {
+      return [&, holds](Literal l) { return view.clamps[l.node] == (l.value == holds); };
+    };
+    const auto certain = [&](const Term& term) {
+      return std::all_of(term.begin(), term.end(), clamped_to(true));
+    };
     if (std::any_of(function.begin(), function.end(), certain)) {
       terms.push_back({target, 0, 0});
       continue;
@@ -100,7 +111,8 @@ bool Tabulator::look_at(const Network& network, std::size_t experiment) {
       Packed ones = 0, zeros = 0;
       for (const auto& [node, value] : term) {
         if (view.clamps[node] >= 0) continue;
-        const auto position = static_cast<std::size_t>(std::find(view.nodes.begin(), view.nodes.end(), node) - view.nodes.begin());
+        const auto position = static_cast<std::size_t>(std::find(view.nodes.begin(), view.nodes.end(), node) -
+                                                       view.nodes.begin());
         if (position >= most_nodes_) return false;
         if (position == view.nodes.size()) view.nodes.push_back(node);
         (value ? ones : zeros) |= Packed{1} << position;
@@ -116,7 +128,8 @@ bool Tabulator::look_at(const Network& network, std::size_t experiment) {
       view.own |= Packed{1} << i;
       continue;
     }
-    const auto position = static_cast<std::size_t>(std::find(hidden_.begin(), hidden_.end(), view.nodes[i]) - hidden_.begin());
+    const auto position =
+        static_cast<std::size_t>(std::find(hidden_.begin(), hidden_.end(), view.nodes[i]) - hidden_.begin());
     if (position == hidden_.size()) hidden_.push_back(view.nodes[i]);
     view.hidden.emplace_back(Packed{1} << i, position);
   }
@@ -138,7 +151,8 @@ void Tabulator::excuse(const Trace& rival) {
     for (const TimePoint& point : views_[e].experiment->points) {
       const State& state = rival[e][excused.size()];
       auto& own = excused.emplace_back();
-      for (const auto& [node, value] : point.measurements) own.push_back(state[node] != Reading(value, factor_).value);
+      for (const auto& [node, value] : point.measurements)
+        own.push_back(state[node] != Reading(value, factor_).value);
     }
     if (excused != views_[e].excused) views_[e].tables.clear();
     views_[e].excused = std::move(excused);
@@ -154,8 +168,11 @@ Landscape& Tabulator::landscape(View& view) {
       const auto& [node, value] = points[t].measurements[i];
       if (view.clamps[node] >= 0) continue;
       const Reading reading(value, factor_);
-      charges.push_back({t, static_cast<std::size_t>(std::find(view.nodes.begin(), view.nodes.end(), node) - view.nodes.begin()),
-                         reading.value, static_cast<std::int32_t>(reading.payment) * scale_ - reading.value, view.excused[t][i] != 0});
+      charges.push_back({t,
+                         static_cast<std::size_t>(std::find(view.nodes.begin(), view.nodes.end(), node) -
+                                                  view.nodes.begin()),
+                         reading.value, static_cast<std::int32_t>(reading.payment) * scale_ - reading.value,
+                         view.excused[t][i] != 0});
     }
   }
   view.landscape.reset(view.network, semantics_, points.size(), charges);
@@ -173,20 +190,24 @@ Tabulator::Costs Tabulator::costs(View& view, std::uint32_t start) {
   // The start as measured comes first, so that its cost rules out most others.
   Packed measured = shared;
   for (Packed rest = view.own; rest; rest &= rest - 1)
-    if (states.own_cost(measured | (rest & -rest), 0) < states.own_cost(measured, 0)) measured |= rest & -rest;
+    if (states.own_cost(measured | (rest & -rest), 0) < states.own_cost(measured, 0))
+      measured |= rest & -rest;
   known = {states.payment_at(measured, 0), static_cast<std::int32_t>(points)};
   for (Packed flips = view.own;; flips = (flips - 1) & view.own) {
     const Packed state = measured ^ flips;
-    if (states.own_cost(state, 0) < known.payment) known.payment = std::min(known.payment, states.payment_at(state, 0));
+    if (states.own_cost(state, 0) < known.payment)
+      known.payment = std::min(known.payment, states.payment_at(state, 0));
     if (states.own_cost(state, points) == 0)
-      known.missed_points = std::min(known.missed_points, points > 1 ? states.cost_from(state, points + 1) : 0);
+      known.missed_points =
+          std::min(known.missed_points, points > 1 ? states.cost_from(state, points + 1) : 0);
     if (flips == 0) return known;
   }
 }
 
 std::pair<std::int64_t, std::uint32_t> Tabulator::best_start(std::int32_t Costs::*field) {
   // The experiments that were dear lately pick the few starts that the others are tried from.
-  const auto cheap = std::find_if(order_.begin(), order_.end(), [&](std::size_t e) { return views_[e].last_payment == 0; });
+  const auto cheap =
+      std::find_if(order_.begin(), order_.end(), [&](std::size_t e) { return views_[e].last_payment == 0; });
   std::vector<std::pair<std::int64_t, std::uint32_t>> starts;
   for (std::uint32_t start = 0; start < 1U << hidden_.size(); ++start) {
     starts.emplace_back(0, start);
@@ -209,10 +230,12 @@ Witness Tabulator::witness(const Network& network, std::uint32_t start) {
     Landscape& states = landscape(view);
     Packed packed = view.shared_state(start);
     const Landscape::Cost best = costs(view, start).payment;
-    for (Packed own = view.own; states.payment_at(packed, 0) != best; own = (own - 1) & view.own) packed = view.shared_state(start) | own;
+    for (Packed own = view.own; states.payment_at(packed, 0) != best; own = (own - 1) & view.own)
+      packed = view.shared_state(start) | own;
 
     State state(problem_.pkn.size());
-    for (std::size_t position = 0; position < hidden_.size(); ++position) state[hidden_[position]] = start >> position & 1;
+    for (std::size_t position = 0; position < hidden_.size(); ++position)
+      state[hidden_[position]] = start >> position & 1;
     for (std::size_t i = 0; i < view.nodes.size(); ++i) state[view.nodes[i]] = packed >> i & 1;
     for (const auto& [node, value] : view.experiment->clamps) state[node] = value;
     auto& trace = result.trace.emplace_back(1, state);
@@ -234,7 +257,9 @@ Witness Tabulator::witness(const Network& network, std::uint32_t start) {
   return result;
 }
 
-std::optional<Tabulator::Result> Tabulator::weigh(const Network& network, const std::shared_ptr<const Trace>& rival, bool with_witness) {
+std::optional<Tabulator::Result> Tabulator::weigh(const Network& network,
+                                                  const std::shared_ptr<const Trace>& rival,
+                                                  bool with_witness) {
   if (most_nodes_ == 0) return std::nullopt;
   if (std::exchange(rival_, rival) != rival) excuse(*rival);
   if (remembered_ > most_remembered) {
@@ -248,11 +273,15 @@ std::optional<Tabulator::Result> Tabulator::weigh(const Network& network, const 
   Result result;
   const auto [cost, start] = best_start(&Costs::payment);
   result.weight = (cost + scale_ - 1) / scale_;
-  // Contradicting a measurement adds 2 / factor to the squared error for each unit paid, but one if it reads 1.
+  // Contradicting a measurement adds 2 / factor to the squared error for each unit paid, but one if it
+  // reads 1.
   const auto units = static_cast<double>(result.weight - (result.weight * scale_ - cost));
-  result.rmse = std::sqrt(least_rmse_ * least_rmse_ + 2 * units / factor_ / static_cast<double>(std::max<std::size_t>(measurement_count_, 1)));
+  result.rmse =
+      std::sqrt(least_rmse_ * least_rmse_ +
+                2 * units / factor_ / static_cast<double>(std::max<std::size_t>(measurement_count_, 1)));
   for (View& view : views_) view.last_payment = cost ? costs(view, start).payment : view.last_payment;
-  std::sort(order_.begin(), order_.end(), [&](std::size_t a, std::size_t b) { return views_[a].last_payment > views_[b].last_payment; });
+  std::sort(order_.begin(), order_.end(),
+            [&](std::size_t a, std::size_t b) { return views_[a].last_payment > views_[b].last_payment; });
   if (with_witness) result.witness = witness(network, start);
   if (cost == 0) return result;
 

@@ -86,7 +86,8 @@ Family Family::canonical(const Pkn& pkn) const {
   std::vector<Entry> entries;
   entries.reserve(size());
   for (std::uint32_t index = 0; index < size(); ++index) {
-    for (const TermId id : row(index)) bits[index * width + place[id] / 64] |= std::uint64_t{1} << (63 - place[id] % 64);
+    for (const TermId id : row(index))
+      bits[index * width + place[id] / 64] |= std::uint64_t{1} << (63 - place[id] % 64);
     entries.push_back({bits[index * width], static_cast<std::uint32_t>(network_size(index)), index});
   }
   const auto words = [&](const Entry& entry) { return std::span(bits).subspan(entry.index * width, width); };

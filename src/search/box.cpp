@@ -4,11 +4,10 @@
 #include <queue>
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 namespace {
 
 // A side's functions are listed, so it takes only so many terms.
-const std::size_t minimal_side = tune("SIDE", 32), whole_side = 16;
+constexpr std::size_t minimal_side = 32, whole_side = 16;
 
 struct Draft {
   std::vector<Mask> function, kept;  // The solution's terms, and those that the box is built around.

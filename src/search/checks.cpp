@@ -7,14 +7,13 @@
 #include "search/dynamics.hpp"
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 namespace {
 
 using Verdict = Reachability::Verdict;
 
 // Events this early are explained as soon as they stand in the way. Later ones may be an endless regress, in
 // which an oscillator is asked for a combination of values that it never has.
-const std::uint32_t unchecked_depth = tune("FREE", 4);
+constexpr std::uint32_t unchecked_depth = 4;
 // Checks get twice the states with each event, and at this depth all that they are allowed.
 constexpr std::uint32_t last_depth = 24;
 

@@ -1,13 +1,15 @@
 #include "search/enumerator.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 namespace {
 
+// The work between offers to share.
 constexpr std::uint64_t slice = 100'000;
+// Small families end within so many boxes. After that each round aims at so many times the members proved.
+constexpr std::size_t free_boxes = 64;
+constexpr double growth = 8;
 
 unsigned share_of_pivot(std::size_t position, unsigned shards) {
   std::mt19937 fixed(position);  // NOLINT(cert-msc51-cpp): every shard must draw the same.
@@ -23,7 +25,8 @@ Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> m
       shard_(shard),
       crew_(crew),
       collection_(space_, kind, most_size) {
-  for (auto& subtree : forest) resting_.emplace_back().push_back(std::make_unique<Worker>(std::move(*subtree)));
+  for (auto& subtree : forest)
+    resting_.emplace_back().push_back(std::make_unique<Worker>(std::move(*subtree)));
   if (shard.count == 1) return;
   // Terms of the best connected nodes, where boxes differ most. Only the problem may decide them.
   std::vector<std::size_t> targets(space_.size());
@@ -34,7 +37,8 @@ Enumerator::Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> m
   std::stable_sort(hubs.begin(), hubs.end(), [&](Node a, Node b) { return paths(a) > paths(b); });
   const std::size_t wanted = std::bit_width(shard.count) + 4;
   for (const Node node : hubs)
-    for (std::size_t i = 0; i < space_.regulators[node].size() && pivots_.size() < wanted; ++i) pivots_.push_back({node, bit(i)});
+    for (std::size_t i = 0; i < space_.regulators[node].size() && pivots_.size() < wanted; ++i)
+      pivots_.push_back({node, bit(i)});
 }
 
 void Enumerator::set_universe(std::optional<std::vector<NodeTerm>> terms) {
@@ -66,8 +70,7 @@ std::unique_ptr<Enumerator::Worker> Enumerator::spare_worker(std::size_t tree, c
 
 void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube cube) {
   Subtree& subtree = worker->subtree;
-  static const int always_minimal = tune("MINIMAL", 0), eager = tune("EAGER", 1);
-  const bool minimal = kind_ == BoxKind::minimal && (always_minimal || quota_.minimal || !has_boxes(subtree.setting()));
+  const bool minimal = kind_ == BoxKind::minimal && (quota_.minimal || !has_boxes(subtree.setting()));
   const auto next_deadline = [&] { return subtree.work() + slice + 4 * subtree.literal_count(); };
   bool paused = false;
   for (std::uint64_t deadline = next_deadline();;) {
@@ -78,8 +81,9 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube 
     // Blocking a box starts the search again, which a long one cannot afford.
     if (!paused || !subtree.large()) catch_up(*worker);
     if (!paused) subtree.reset();
-    std::vector<Lit> assumptions = eager ? worker->exclusions : std::vector<Lit>{};
-    for (const auto& [branch, value] : cube) assumptions.push_back(with_value(subtree.literal(branch), value));
+    std::vector<Lit> assumptions = worker->exclusions;
+    for (const auto& [branch, value] : cube)
+      assumptions.push_back(with_value(subtree.literal(branch), value));
     Outcome outcome = subtree.search(assumptions, excluded, deadline);
     if (outcome == Outcome::refuted) break;
     if ((paused = outcome == Outcome::stopped)) subtree.pause();
@@ -94,9 +98,10 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube 
     cube.emplace_back(*branch, true);
     crew_.count(std::exchange(subtree.counters, {}));
     deadline = next_deadline();
-    crew_.spawn([this, tree, cube, held = std::make_shared<std::unique_ptr<Worker>>(spare_worker(tree, *worker))] {
-      explore(tree, std::move(*held), cube);
-    });
+    crew_.spawn(
+        [this, tree, cube, held = std::make_shared<std::unique_ptr<Worker>>(spare_worker(tree, *worker))] {
+          explore(tree, std::move(*held), cube);
+        });
     cube.back().second = false;
   }
   subtree.reset();
@@ -158,8 +163,6 @@ Diagram Enumerator::own(const Diagram& networks) const {
 }
 
 Enumerator::Result Enumerator::run(std::size_t wanted, Progress progress) {
-  static const bool verbose = tune("V", 0);
-  static const double growth = tune("GROWTH", 8), free_boxes = tune("FREEBOXES", 64);
   progress_ = std::move(progress);
   const double enough = wanted ? static_cast<double>(wanted) : std::numeric_limits<double>::infinity();
   Result proved;
@@ -195,10 +198,6 @@ Enumerator::Result Enumerator::run(std::size_t wanted, Progress progress) {
         const Diagram closed = own(collection_.networks());
         proved.networks = closed.restricted(in_universe(closed));
         progress_.found = proved.networks.count();
-        if (verbose)
-          fprintf(stderr, "closed: terms %zu boxes %zu found %g of %g vertices %zu conflicts %lu props %lu\n",
-                  universe.size(), collection_.box_count(), progress_.found, closed.count(),
-                  closed.vertices.size(), crew_.counters().conflicts, crew_.counters().propagations);
       }
     }
     progress_.found = proved.networks.count();

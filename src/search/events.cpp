@@ -3,10 +3,10 @@
 #include <algorithm>
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 namespace {
 
-const std::uint32_t first_depth = tune("DEPTH", 1);
+// Every further event that a node may have makes each refutation dearer.
+constexpr std::uint32_t first_depth = 1;
 
 }  // namespace
 

@@ -27,7 +27,8 @@ class Scales {
         readouts_(setting_.problem, setting_.semantics, setting_.options.factor, setting_.options.max_states),
         masks_(setting_.space.size()),
         allowance_(allowance) {
-    for (const auto& [target, term] : networks.terms()) terms_.push_back({target, setting_.space.mask(target, term)});
+    for (const auto& [target, term] : networks.terms())
+      terms_.push_back({target, setting_.space.mask(target, term)});
   }
 
   // A weight that is known to pass `rival`, or else the permissive weight, may be left open.
@@ -37,7 +38,8 @@ class Scales {
       if (terms_[id].literals) masks_[terms_[id].node].push_back(terms_[id].literals);
 
     Fit result;
-    const Weigher::Verdict relaxed = permissive_.weigh(masks_, permissive_.recall(masks_), no_rival, allowance_);
+    const Weigher::Verdict relaxed =
+        permissive_.weigh(masks_, permissive_.recall(masks_), no_rival, allowance_);
     result.bound = relaxed.bound;
     if (!relaxed.proved()) return result;
     result.permissive_weight = relaxed.bound;
@@ -68,7 +70,9 @@ class Scales {
  private:
   // A perfect fit is left to the search, whose scenario settles many more networks.
   bool tabulate(std::size_t index, const Weigher::Verdict& relaxed, const WitnessSink& sink, Fit& result) {
-    if (!tabulator_) tabulator_.emplace(setting_.problem, setting_.semantics, setting_.options.factor, setting_.options.max_states);
+    if (!tabulator_)
+      tabulator_.emplace(setting_.problem, setting_.semantics, setting_.options.factor,
+                         setting_.options.max_states);
     const auto table = tabulator_->weigh(networks_.network(index), trace_of(relaxed), bool(sink));
     if (!table || (table->weight == 0 && setting_.semantics != Semantics::synchronous)) return false;
     result.weight = result.bound = table->weight;
@@ -91,10 +95,12 @@ class Scales {
 }  // namespace
 }  // namespace search
 
-std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options, const WitnessSink& sink) {
+std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options,
+                     const WitnessSink& sink) {
   using namespace search;
   const Space space(problem, networks);
-  const Timeline strict(problem, space, options.factor, Leniency::none), lenient(problem, space, options.factor, Leniency::all);
+  const Timeline strict(problem, space, options.factor, Leniency::none),
+      lenient(problem, space, options.factor, Leniency::all);
   const Setting settings[] = {{problem, space, strict, options, Semantics::permissive},
                               {problem, space, lenient, options, Semantics::permissive},
                               {problem, space, strict, options, options.semantics},
@@ -118,12 +124,14 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
     const std::size_t batch = std::clamp<std::size_t>(pending.size() / threads / 16, 1, 1024);
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-      Scales scales(settings, networks, for_best || options.ceiling ? 0 : std::min(options.max_states, Solver::unlimited / 8) * 4 / threads);
+      Scales scales(settings, networks, for_best || options.ceiling ? 0 : options.max_states / threads);
       for (std::size_t first = 0; (first = next.fetch_add(batch)) < pending.size();) {
         for (std::size_t i = first; i < std::min(first + batch, pending.size()) && !crew.cancelled(); ++i) {
           Fit& own = fits[pending[i]];
-          own = scales.weigh(pending[i], for_best ? std::optional<Weight>(best) : std::nullopt, one_at_a_time);
-          for (Weight known = best; own.weight && *own.weight < known;) best.compare_exchange_weak(known, *own.weight);
+          own =
+              scales.weigh(pending[i], for_best ? std::optional<Weight>(best) : std::nullopt, one_at_a_time);
+          for (Weight known = best; own.weight && *own.weight < known;)
+            best.compare_exchange_weak(known, *own.weight);
         }
       }
     };
@@ -133,7 +141,9 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
     });
   };
   weigh_pending(false);
-  std::erase_if(pending, [&](std::size_t i) { return fits[i].weight || !fits[i].false_positive() || fits[i].bound > best; });
+  std::erase_if(pending, [&](std::size_t i) {
+    return fits[i].weight || !fits[i].false_positive() || fits[i].bound > best;
+  });
   if (!pending.empty() && !sink && !options.ceiling) weigh_pending(true);
   return fits;
 }

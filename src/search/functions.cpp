@@ -18,8 +18,11 @@ bool in_class(Mask term, const Functions::Choice& choice) {
 
 }  // namespace
 
-double tune(const char* name, double fallback);
-Functions::Functions(const Setting& setting) : Solver(setting.timeline.cells.size() > tune("LARGE", 10000)),  setting_(setting), space_(setting.space), nodes_(space_.size()) {
+Functions::Functions(const Setting& setting)
+    : Solver(setting.timeline.cells.size() > setting.options.large_problem),
+      setting_(setting),
+      space_(setting.space),
+      nodes_(space_.size()) {
   cancel = setting.options.cancel;
   for (const Node node : space_.order) {
     const std::size_t count = space_.regulators[node].size();
@@ -131,8 +134,7 @@ std::pair<std::uint32_t, std::uint32_t> Functions::children(std::uint32_t index)
     // Short terms are tried first; the seed orders those of one length.
     const Mask salt = setting_.options.seed * 0x9E3779B97F4A7C15;
     const auto place = [&](Mask term) { return std::pair(length(term), (term + node) * (salt | 1)); };
-    std::sort(terms.begin(), terms.end(),
-              [&](Mask a, Mask b) { return place(a) < place(b); });
+    std::sort(terms.begin(), terms.end(), [&](Mask a, Mask b) { return place(a) < place(b); });
     for (const Mask term : terms) add_child(index, term, 0);
     for (const Mask term : terms) {
       const Mask later =

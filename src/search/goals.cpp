@@ -6,7 +6,6 @@
 #include "search/solver.hpp"
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 
 void Solver::decide(Lit lit) {
   if (slots_[code(lit)].doubts & doubts_) return assign(~lit, 1, decided);
@@ -153,7 +152,7 @@ bool Solver::overrule_defiant() {
 Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline) {
   doubts_ = doubts;
   core_.clear();
-  static const double restart_gap = tune("GAP", 20), margin = tune("MARGIN", 1.1);
+  constexpr std::uint64_t restart_gap = 200;
   std::erase_if(defiant_, [&](Lit lit) { return !is_true(lit) || !slots_[code(lit)].doubts; });
   defied_ = 0;
   std::uint64_t restart_conflicts = counters.conflicts, restart_work = work();
@@ -180,9 +179,10 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
     if (failed_) {
       learn();
       // A restart is worth its price only after more work than it undoes.
-      if (counters.conflicts < restart_conflicts + restart_gap || work() < restart_work + 4 * trail_.size()) continue;
+      if (counters.conflicts < restart_conflicts + restart_gap || work() < restart_work + 4 * trail_.size())
+        continue;
       const bool tidy = learnt_count_ > learnt_limit_ + variables_.size() / 8;
-      if (!tidy && recent_glue_ < margin * usual_glue_) continue;
+      if (!tidy && recent_glue_ < 1.1 * usual_glue_) continue;
       backtrack(tidy ? 0 : 1);
       if (!tidy && swept_ == 0) sweep_start_ = sweep_reach_;
       restart_conflicts = counters.conflicts;

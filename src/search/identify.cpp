@@ -90,18 +90,20 @@ class Identifier {
   bool least_weight() {
     progress_.phase = "least weight";
     Goal goal{&Subtree::weight, options_.weight_tolerance, options_.force_weight,
-        [&](Subtree& subtree, Weight weight) {
-          if (options_.force_weight && weight > *options_.force_weight + options_.weight_tolerance) return;
-          if (progress_.best && *progress_.best <= weight) return;
-progress_.best = weight;
-          result_.weight = options_.force_weight.value_or(weight);
-          result_.rmse = rmse(problem_.data, witness(*setting_, subtree.scenario()).trace, options_.factor);
-          incumbent_ = subtree.network();
-        },
-        [&](Weight bound) {
-          progress_.bound = std::max(bound, proved_bound_);
-          crew_.report(progress_);
-        }};
+              [&](Subtree& subtree, Weight weight) {
+                if (options_.force_weight && weight > *options_.force_weight + options_.weight_tolerance)
+                  return;
+                if (progress_.best && *progress_.best <= weight) return;
+                progress_.best = weight;
+                result_.weight = options_.force_weight.value_or(weight);
+                result_.rmse =
+                    rmse(problem_.data, witness(*setting_, subtree.scenario()).trace, options_.factor);
+                incumbent_ = subtree.network();
+              },
+              [&](Weight bound) {
+                progress_.bound = std::max(bound, proved_bound_);
+                crew_.report(progress_);
+              }};
     // Most data can be fitted perfectly, or at least wherever they rest, and those are much smaller problems.
     Optimum optimum;
     for (const Leniency leniency : {Leniency::none, Leniency::outside_long_runs, Leniency::all}) {

@@ -58,7 +58,8 @@ struct Space {
   void finish(const Pkn& pkn);
 };
 
-/// Which measurements a trace may contradict. The fewer, the more points repeat the one before and are dropped.
+/// Which measurements a trace may contradict. The fewer, the more points repeat the one before and are
+/// dropped.
 enum class Leniency { none, outside_long_runs, all };
 
 /// The experiments' time points in one row. A step goes by the number of the point that it starts from.
@@ -91,7 +92,8 @@ struct Timeline {
   std::vector<Point> points;
   std::vector<Cell> cells;
   MetaStates moves;  ///< The steps in which any network could give a node each value.
-  std::vector<Observation> observations;  ///< Those that may be contradicted, by the node's rank, then by point.
+  std::vector<Observation>
+      observations;  ///< Those that may be contradicted, by the node's rank, then by point.
 };
 
 /// All that the subtrees of one search share.

@@ -1,22 +1,16 @@
 // Learning from failure: nogoods, cores, and the activity that steers decisions towards recent failures.
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "search/solver.hpp"
 
 namespace boolfit::search {
-double tune(const char* name, double fallback) {
-  const char* v = getenv(name);
-  return v ? atof(v) : fallback;
-}
 namespace {
 
-const float activity_decay = tune("DECAY", 0.95F);
+constexpr float activity_decay = 0.9F;
 // A variable whose activity has faded below this share of one bump is left to the goals.
-const float activity_horizon = tune("HORIZON", 0.02F);
-const std::uint32_t longest_backjump = tune("JUMP", 100);
-const int phase_mode = tune("PHASE", 2);
+constexpr float activity_horizon = 0.02F;
+constexpr std::uint32_t longest_backjump = 100;
 constexpr std::uint32_t lasting_glue = 2, recently_used = 1U << 30;
 enum Seen : std::uint8_t { unseen, in_clause, implied, not_implied };
 
@@ -56,8 +50,7 @@ void Solver::learn() {
       if (state.seen || state.level == 0) continue;
       state.seen = in_clause;
       touched_.push_back(variable(cause));
-      static const double boost = tune("BOOST", 0);
-      if (state.level > 1) { bump(variable(cause)); const auto k = meaning(cause).kind; if (k == Meaning::Kind::choice || k == Meaning::Kind::start) variables_[variable(cause)].activity += boost * increment_; }
+      if (state.level > 1) bump(variable(cause));
       if (state.level < conflict_level_) {
         learnt_.push_back(cause);
       } else {
@@ -69,7 +62,8 @@ void Solver::learn() {
     resolved = trail_[unresolved_.back()];
     unresolved_.pop_back();
     if (unresolved_.empty()) break;
-    if (const Reason reason = variables_[variable(resolved)].reason; !(reason & binary) && code(clauses_[reason + 1]))
+    if (const Reason reason = variables_[variable(resolved)].reason;
+        !(reason & binary) && code(clauses_[reason + 1]))
       clauses_[reason + 1] = Lit{code(clauses_[reason + 1]) | recently_used};
     causes = antecedents(resolved, storage);
   }
@@ -89,16 +83,14 @@ void Solver::learn() {
 
   const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;
   const std::uint32_t target = std::max(jump, 1U);
-  if (conflict_level_ - jump > longest_backjump || (large_ && (target < lap_depth_ || trail_.size() - levels_[target].trail > 1000)))
+  if (conflict_level_ - jump > longest_backjump ||
+      (large_ && (target < lap_depth_ || trail_.size() - levels_[target].trail > short_way)))
     undo_level(conflict_level_);
   else
     backtrack(target);
   assign(learnt_[0], jump, jump ? attach(learnt_, glue | recently_used) : decided);
   failed_ = false;
-  fade_activity();
-}
 
-void Solver::fade_activity() {
   increment_ /= activity_decay;
   if (increment_ > 1e28F) {
     for (Variable& state : variables_) state.activity *= 1e-30F;
@@ -194,12 +186,9 @@ bool Solver::decide_active() {
     if (size > 1) variables_[heap_[at] = last].heap_position = at;
     variables_[top].heap_position = 0;
     if (values_[2 * top] || variables_[top].activity < increment_ * activity_horizon) continue;
-    bool value = variables_[top].last_value;
-    if (phase_mode == 1 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal))
-      value = false;
-    if (phase_mode == 2 && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal) &&
-        !value)
-      continue;
+    const bool value = variables_[top].last_value;
+    // A goal that was not needed last time is left open rather than denied.
+    if (!value && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal)) continue;
     decide(with_value(Lit{2 * top}, value));
     return true;
   }

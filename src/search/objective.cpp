@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 
 void Objective::add(Solver& solver, Lit lit, Weight payment) { add_charge(solver, {lit, payment, payment}); }
 
@@ -33,16 +32,15 @@ void Objective::begin(Solver& solver) {
   widen(solver);
 }
 
-// Dear charges come first, so that cores raise the bound in large steps. That takes a solution for each stratum,
-// which a large problem cannot afford.
+// Dear charges come first, so that cores raise the bound in large steps. That takes a solution for each
+// stratum, which a large problem cannot afford.
 void Objective::widen(Solver& solver) {
   solver.reset();
   if (count_cores(solver)) return;
   Weight next = 0;
   for (const Charge& charge : charges_)
     if (charge.amount < threshold_ && !solver.never(charge.lit)) next = std::max(next, charge.amount);
-  static const double strat = tune("STRAT", 2);
-  threshold_ = solver.large() ? 1 : next / strat + 1;
+  threshold_ = solver.large() ? 1 : next / 2 + 1;
   for (const Charge& charge : charges_) enforce(solver, charge);
 }
 

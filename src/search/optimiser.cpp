@@ -1,10 +1,8 @@
 #include "search/optimiser.hpp"
 
-#include <cstdio>
 #include <set>
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 namespace {
 
 class BranchAndBound {
@@ -31,10 +29,13 @@ class BranchAndBound {
   }
 
  private:
+  // Work between looks at the bound; conflicts between thoughts of splitting, and for one slow core.
+  static constexpr std::uint64_t period = 200'000, patience = 20'000, slow_core = 1000;
   static constexpr Weight endless = Weight{1} << 60;
 
   Weight most() const {
-    return std::min({goal_.forced.value_or(best_), goal_.ceiling, endless}) + std::min(goal_.tolerance, endless);
+    return std::min({goal_.forced.value_or(best_), goal_.ceiling, endless}) +
+           std::min(goal_.tolerance, endless);
   }
   Weight bound() const {
     const Weight least = std::min<Weight>(best_, open_bounds_.empty() ? endless : *open_bounds_.begin());
@@ -55,8 +56,6 @@ class BranchAndBound {
   }
 
   void explore(std::unique_ptr<Subtree> subtree, Weight known) {
-    constexpr std::uint64_t period = 200000; static const double stall = tune("STALL", 1000);
-    static const bool verbose = tune("V", 0);
     Objective& objective = (*subtree).*goal_.objective;
     const Subtree::Target target{[&] { return most(); },
                                  [&](Weight sum) {
@@ -65,7 +64,7 @@ class BranchAndBound {
                                    best_ = sum;
                                    if (goal_.on_improvement) goal_.on_improvement(*subtree, sum);
                                  }};
-    static const int hb = tune("HB", 1); if (hb) objective.harden(*subtree, most());
+    objective.harden(*subtree, most());
     objective.begin(*subtree);
     Counters before = subtree->counters;
     Outcome outcome = known > most() ? Outcome::refuted : Outcome::stopped;
@@ -73,19 +72,12 @@ class BranchAndBound {
       outcome =
           subtree->minimise(objective, {}, target, subtree->work() + period + 8 * subtree->literal_count());
       raise(known, objective.bound());
-      if (verbose)
-        fprintf(stderr,
-                "slice: bound %ld known %ld best %ld cores %lu conflicts %lu vars %u sol %lu open %zu\n",
-                objective.bound(), known, best_.load(), subtree->counters.cores - before.cores,
-                subtree->counters.conflicts - before.conflicts, subtree->literal_count() / 2,
-                subtree->counters.solutions, open_bounds_.size());
       if (outcome != Outcome::stopped || crew_.cancelled()) break;
       // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
-      static const double patience = tune("PATIENCE", 20000);
       const std::uint64_t conflicts = subtree->counters.conflicts - before.conflicts;
       if (conflicts < patience || subtree->large()) continue;
       const std::uint64_t cores = subtree->counters.cores - std::exchange(before, subtree->counters).cores;
-      if (cores * stall > conflicts) continue;
+      if (cores * slow_core > conflicts) continue;
       const std::optional<Branch> question = subtree->branch({});
       if (!question) continue;
       const Lit branch = subtree->literal(*question);

@@ -1,18 +1,11 @@
-// In a large problem a failure often goes back to a decision made long before, with which nearly all later ones
-// have nothing to do. Undoing them all each time would make the search quadratic.
+// In a large problem a failure often goes back to a decision made long before, with which nearly all later
+// ones have nothing to do. Undoing them all each time would make the search quadratic.
 
 #include <algorithm>
 
 #include "search/solver.hpp"
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
-namespace {
-
-// Up to so many assignments, plain backtracking is cheaper than another lap.
-const std::size_t short_way = tune("SHORT", 300);
-
-}  // namespace
 
 void Solver::record_dependence(Lit lit) {
   variables_[variable(lit)].last_dependent = 0;

@@ -67,7 +67,7 @@ Witness witness(const Setting& setting, const Scenario& scenario) {
     auto& steps = result.updates.emplace_back();
     for (std::size_t t = 1; t < setting.problem.data.experiments[e].points.size(); ++t) {
       State state = states.back();
-State opened(state.size());
+      State opened(state.size());
       std::vector<Update>& updates = steps.emplace_back();
       if (!setting.timeline.points[point].last && setting.timeline.points[point + 1].index == t) {
         for (; move != scenario.moves.end() && move->step == point; ++move) {

@@ -104,7 +104,7 @@ class Solver {
   /// Every solution assigns this variable, trying `preferred` first.
   void insist_on(Lit preferred);
 
-  /// solve() assumes that a doubted literal is false, from the moment that it matters. 
+  /// solve() assumes that a doubted literal is false, from the moment that it matters.
   void doubt(Lit lit, Doubt why, bool on = true) {
     auto& doubts = slots_[code(lit)].doubts;
     doubts = on ? doubts | why : doubts & ~why;
@@ -118,10 +118,12 @@ class Solver {
   Outcome solve(Lits assumptions, unsigned doubts, std::uint64_t deadline);
   /// After `refuted`: negated assumptions and doubted literals, of which one must be true.
   const std::vector<Lit>& core() const { return core_; }
-  /// After `refuted`: takes back the doubted part of the core, so that doubts and constraints can change. In a
-  /// large problem all else stays, and the next solve(), which must have the same arguments, goes on from there.
+  /// After `refuted`: takes back the doubted part of the core, so that doubts and constraints can change. In
+  /// a large problem all else stays, and the next solve(), which must have the same arguments, goes on from
+  /// there.
   void withdraw();
-  /// After `stopped`: unless reset() comes first, the next solve() goes on from there, with the same arguments.
+  /// After `stopped`: unless reset() comes first, the next solve() goes on from there, with the same
+  /// arguments.
   void pause() { resumable_ = depth() > 0; }
   bool large() const { return large_; }
   /// Undoes all decisions. Constraints are added after this, or from unfold() and notify().
@@ -171,6 +173,8 @@ class Solver {
   };
   /// A clause's position, `binary` plus the other literal of a two-literal clause, or `decided`.
   using Reason = std::uint32_t;
+  // Up to so many assignments, plain backtracking is cheaper than a retraction and its lap.
+  static constexpr std::size_t short_way = 300;
   static constexpr Reason binary = 1U << 31, decided = ~0U;
 
   struct Watch {
@@ -244,7 +248,6 @@ class Solver {
   bool redundant(Lit lit, int depth_left);
   void extract_core();
   void forget_clauses();
-  void fade_activity();
   void bump(std::uint32_t var);
   void heap_insert(std::uint32_t var);
   void heap_raise(std::uint32_t var);

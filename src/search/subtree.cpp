@@ -1,10 +1,8 @@
 #include "search/subtree.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace boolfit::search {
-double tune(const char* name, double fallback);
 
 namespace {
 
@@ -13,9 +11,8 @@ constexpr std::uint64_t avoiding_effort = 100'000;
 }  // namespace
 
 Subtree::Subtree(const Setting& setting) : Dynamics(setting) {
-  
-    for (const auto& [reads, point, payment] : timeline_.observations)
-      weight.add(*this, state(!reads, point), payment);
+  for (const auto& [reads, point, payment] : timeline_.observations)
+    weight.add(*this, state(!reads, point), payment);
   if (setting.sized)
     for (const Lit edge : edges_) size.add(*this, edge, 1);
 }
@@ -52,7 +49,6 @@ void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t 
 
 Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& target,
                           std::uint64_t deadline) {
-  static const double shrink_effort = tune("SHRINK", 1), shrink_cap = tune("CAP", 2000);
   std::vector<Lit> members, premises;
   while (objective.bound() <= target.most()) {
     const std::uint64_t start = work();
@@ -73,7 +69,9 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
       return std::pair(objective.charge(a), a) < std::pair(objective.charge(b), b);
     });
     members.erase(std::unique(members.begin(), members.end()), members.end());
-    if (!large()) shrink(members, assumptions, shrink_effort * std::min<std::uint64_t>((work() - start) / (members.size() + 1) + 200, shrink_cap), premises);
+    if (!large())
+      shrink(members, assumptions,
+             std::min<std::uint64_t>((work() - start) / (5 * members.size() + 5) + 40, 400), premises);
     if (target.premises) target.premises->insert(target.premises->end(), premises.begin(), premises.end());
     if (members.empty()) break;
     withdraw();
@@ -92,7 +90,8 @@ Outcome Subtree::find_avoiding(std::span<const NodeTerm> terms) {
   for (const Lit lit : avoided) doubt(lit, unneeded);
   Outcome outcome = Outcome::stopped;
   for (;;) {
-    outcome = search({}, unneeded, avoided.empty() ? unlimited : work() + avoiding_effort + 4 * literal_count());
+    outcome =
+        search({}, unneeded, avoided.empty() ? unlimited : work() + avoiding_effort + 4 * literal_count());
     if (outcome == Outcome::found || (outcome == Outcome::refuted ? core().empty() : avoided.empty())) break;
     // Give in on the last term that is in the way, or after a hard search on the later half.
     auto from = avoided.begin() + static_cast<std::ptrdiff_t>(avoided.size() / 2), to = avoided.end();
@@ -107,8 +106,8 @@ Outcome Subtree::find_avoiding(std::span<const NodeTerm> terms) {
   return outcome;
 }
 
-// Dynamic backtracking (Ginsberg 1993): a term is let in only as long as the terms that are still kept out make
-// it necessary. So no solution has only some of the terms of the last one.
+// Dynamic backtracking (Ginsberg 1993): a term is let in only as long as the terms that are still kept out
+// make it necessary. So no solution has only some of the terms of the last one.
 Outcome Subtree::find_minimal(std::vector<NodeTerm> terms) {
   reset();
   std::vector<Lit> others = assume_only(std::move(terms)), doubtful;

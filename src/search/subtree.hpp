@@ -7,8 +7,8 @@
 
 namespace boolfit::search {
 
-/// A question to split on, which means the same in every subtree: whether a node has a term, has any function, or
-/// starts at 1 where that is not measured.
+/// A question to split on, which means the same in every subtree: whether a node has a term, has any
+/// function, or starts at 1 where that is not measured.
 struct Branch {
   NodeTerm term;  ///< With no literals for the last two.
   bool start = false;

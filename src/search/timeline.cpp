@@ -26,7 +26,8 @@ std::vector<Column> columns_of(const Problem& problem, const Experiment& experim
   for (const TimePoint& point : experiment.points) {
     Column& column = columns.emplace_back(blank);
     for (const auto& [node, value] : point.measurements) {
-      if (blank[node].role == Role::control) column[node].value = blank[node].value = Reading(value, factor).value;
+      if (blank[node].role == Role::control)
+        column[node].value = blank[node].value = Reading(value, factor).value;
       if (blank[node].role == Role::hidden) column[node] = {Role::measured, Reading(value, factor).value};
     }
   }
@@ -34,8 +35,9 @@ std::vector<Column> columns_of(const Problem& problem, const Experiment& experim
 }
 
 bool adds_nothing(const Column& column, const Column& before) {
-  return std::equal(column.begin(), column.end(), before.begin(),
-                    [](Timeline::Cell now, Timeline::Cell then) { return now.role == Role::hidden || now == then; });
+  return std::equal(
+      column.begin(), column.end(), before.begin(),
+      [](Timeline::Cell now, Timeline::Cell then) { return now.role == Role::hidden || now == then; });
 }
 
 Weight least_payment(const TimePoint& point, const Column& column, int factor) {
@@ -54,7 +56,8 @@ MetaStates bound_moves(const Timeline& timeline, const Space& space) {
     for (std::uint32_t step = 0; step < steps; ++step) {
       if (timeline.points[step].last) continue;
       const Timeline::Cell from = timeline.cell(node, step), to = timeline.cell(node, step + 1);
-      if (from.role >= Role::firm && (from.role != Role::control || from == to)) starts[node][!from.value].reset(step);
+      if (from.role >= Role::firm && (from.role != Role::control || from == to))
+        starts[node][!from.value].reset(step);
       if (to.role >= Role::firm) ends[node][!to.value].reset(step);
       if (from.role == Role::clamped) clamped[node].set(step);
     }
@@ -69,9 +72,10 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
   std::size_t total = 0;
   for (const Experiment& experiment : experiments) total += experiment.points.size();
   if (total * space.size() > most_cells)
-    throw InputError(fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
-                                 "experiments or a time window, or use --compress",
-                                 space.size(), total, most_cells));
+    throw InputError(
+        fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
+                    "experiments or a time window, or use --compress",
+                    space.size(), total, most_cells));
   if (leniency == Leniency::none) firm_weight = 1;
 
   std::vector<Column> kept;
@@ -96,7 +100,9 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
         if (column[node].role != Role::measured) continue;
         if (firm) column[node].role = Role::firm;
         if (firm) continue;
-        by_rank[space.rank[node]].push_back({{node, column[node].value}, static_cast<std::uint32_t>(points.size()), Reading(value, factor).payment});
+        by_rank[space.rank[node]].push_back({{node, column[node].value},
+                                             static_cast<std::uint32_t>(points.size()),
+                                             Reading(value, factor).payment});
       }
       points.push_back({e, t, t == 0, next == columns.size(), repeats && !firm});
     }

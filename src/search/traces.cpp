@@ -34,8 +34,7 @@ Lit Traces::state(Node node, std::uint32_t point) {
   Lit& known = cell(node, point).state;
   if (known != unmade) return known;
   const auto [role, value] = timeline_.cell(node, point);
-  if (role >= Role::firm)
-    return known = with_value(Lit::yes, value);
+  if (role >= Role::firm) return known = with_value(Lit::yes, value);
   const bool first = timeline_.points[point].first;
   if (first && role == Role::hidden) return known = start(node);
   known = new_literal({Meaning::Kind::value, node, point});
@@ -58,10 +57,12 @@ bool Traces::switches(Node node, std::uint32_t step) const {
 }
 
 bool Traces::may_take(Literal literal, std::uint32_t step) const {
-  return (timeline_.moves[literal.node][literal.value][step] && !never(has_function(literal.node))) || switches(literal.node, step);
+  return (timeline_.moves[literal.node][literal.value][step] && !never(has_function(literal.node))) ||
+         switches(literal.node, step);
 }
 
-// Reachability is transitive, so a state that matches one point of a run of equal ones may as well stand at all.
+// Reachability is transitive, so a state that matches one point of a run of equal ones may as well stand at
+// all.
 Lit Traces::active(std::uint32_t step) {
   if (!timeline_.points[step + 1].repeats || setting_.every_trace) return Lit::yes;
   while (timeline_.points[step].repeats) --step;
@@ -156,7 +157,8 @@ bool Traces::unfold(Lit goal) {
       }
       break;
     case Meaning::Kind::active:
-      for (auto point = when; point < timeline_.points.size() && (point == when || timeline_.points[point].repeats); ++point) {
+      for (auto point = when;
+           point < timeline_.points.size() && (point == when || timeline_.points[point].repeats); ++point) {
         std::vector<Lit> errors;
         for (const Node node : setting_.problem.data.readouts)
           if (const auto [role, value] = timeline_.cell(node, point); role == Role::measured)

@@ -20,9 +20,9 @@ class Dynamics::Tracer {
 
   void trace(Scenario& scenario) {
     for (const Lit anchor : search_.anchors_) need(anchor);
-    
-      for (const auto& [reads, point, payment] : search_.timeline_.observations)
-        if (const Lit lit = search_.state(reads, point); search_.is_true(lit)) need(lit);
+
+    for (const auto& [reads, point, payment] : search_.timeline_.observations)
+      if (const Lit lit = search_.state(reads, point); search_.is_true(lit)) need(lit);
     while (!pending_.empty()) {
       while (!pending_.empty()) {
         const Visit visit = pending_.back();

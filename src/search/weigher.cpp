@@ -130,11 +130,14 @@ Weigher::Verdict Weigher::weigh(const Masks& network, Verdict known, Weight riva
   const Subtree::Target target{[&] { return most; }, [](Weight) {}, &premises};
   search.weight.clear(search);
   search.weight.begin(search);
-  Outcome outcome = known.bound > rival ? Outcome::refuted : search.minimise(search.weight, assumptions, target, Solver::unlimited);
+  Outcome outcome = known.bound > rival
+                        ? Outcome::refuted
+                        : search.minimise(search.weight, assumptions, target, Solver::unlimited);
   if (outcome == Outcome::refuted && most < enough) {
     most = enough;
     const std::uint64_t start = search.work();
-    outcome = search.minimise(search.weight, assumptions, target, start + std::min(allowance, Solver::unlimited / 2));
+    outcome = search.minimise(search.weight, assumptions, target,
+                              start + std::min(allowance, Solver::unlimited / 2));
     allowance -= std::min(allowance, search.work() - start);
   }
   if (search.counters.undecided) return known;

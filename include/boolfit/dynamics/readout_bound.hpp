@@ -11,13 +11,15 @@ class ReadoutBound {
   ReadoutBound(const Problem& problem, Semantics semantics, int factor, std::uint64_t max_states);
   ~ReadoutBound();
 
-  /// The bound, as `weight`, and an obstacle if one readout meets one. It stops once the bound passes `enough`.
+  /// The bound, as `weight`, and an obstacle if one readout meets one. It stops once the bound passes
+  /// `enough`.
   Tabulator::Result weigh(const Network& network, const std::shared_ptr<const Trace>& rival, Weight enough);
 
  private:
   struct Alone;
 
-  std::optional<Tabulator::Result> weigh_alone(std::size_t readout, const Network& network, const std::shared_ptr<const Trace>& rival);
+  std::optional<Tabulator::Result> weigh_alone(std::size_t readout, const Network& network,
+                                               const std::shared_ptr<const Trace>& rival);
 
   const Problem& problem_;
   Semantics semantics_;

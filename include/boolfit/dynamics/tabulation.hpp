@@ -13,8 +13,8 @@ class Landscape;
 
 /// Exact weights of small networks, by dynamic programming over their packed states.
 ///
-/// Experiments share only the hidden starting values, so each has a table of its least payment by start. Networks
-/// that differ only in what an experiment's clamps hide share that table.
+/// Experiments share only the hidden starting values, so each has a table of its least payment by start.
+/// Networks that differ only in what an experiment's clamps hide share that table.
 class Tabulator {
  public:
   /// `semantics` is any but `permissive`.
@@ -32,7 +32,8 @@ class Tabulator {
     std::optional<Witness> witness;
   };
   /// Empty if too many nodes lead to the readouts, or the problem has control nodes.
-  std::optional<Result> weigh(const Network& network, const std::shared_ptr<const Trace>& rival, bool with_witness);
+  std::optional<Result> weigh(const Network& network, const std::shared_ptr<const Trace>& rival,
+                              bool with_witness);
 
  private:
   struct Costs {

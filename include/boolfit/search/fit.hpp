@@ -23,8 +23,11 @@ struct FitOptions {
 
   /// Once this is true the work stops soon, and returns what it has. A signal handler may set it.
   const std::atomic<bool>* cancel = nullptr;
-  /// For fit(): ask only whether each weight is at most this. A greater one may be left open, with no obstacle.
+  /// For fit(): ask only whether each weight is at most this. A greater one may be left open, with no
+  /// obstacle.
   std::optional<Weight> ceiling = std::nullopt;
+  /// Past so many nodes times time points, the search undoes single decisions. Only the speed depends on it.
+  std::size_t large_problem = 10'000;
 };
 
 struct Fit {
@@ -44,8 +47,9 @@ struct Fit {
 /// Receives a network's position and its best trace. Calls come in any order, but one at a time.
 using WitnessSink = std::function<void(std::size_t, const Witness&)>;
 
-/// Finds the weight of each network, admissible or not, in parallel. The weights of large false positives that
-/// cannot be the best share one allowance of work, which grows with `max_states`, unless there is a sink.
+/// Finds the weight of each network, admissible or not, in parallel. The weights of large false positives
+/// that cannot be the best share one allowance of work, which grows with `max_states`, unless there is a
+/// sink.
 std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options,
                      const WitnessSink& sink = {});
 
