@@ -91,7 +91,8 @@ void load_files(StudyOptions& options, Study& study) {
 
 void load_with_record(StudyOptions& options, Study& study, const Source& source) {
   const Json record = Json::parse(source.text);
-  if (record.at("format") != "boolfit-identification") source.fail(0, "not the record of a networks file; remove it");
+  if (record.at("format") != "boolfit-identification")
+    source.fail(0, "not the record of a networks file; remove it");
   stored::check_version(source, record);
   const Json& recorded = record.at("options");
   const std::string semantics = recorded.at("semantics");
@@ -102,36 +103,48 @@ void load_with_record(StudyOptions& options, Study& study, const Source& source)
   if (same_files) inherit_reading(inheritance, options.problem);
   load_files(options, study);
   study.inputs.digests.push_back({"record", source.name, source.sha256});
-  if (!inheritance.taken.empty()) study.inputs.summary.push_back("Options as in " + source.name + ":" + inheritance.taken);
+  if (!inheritance.taken.empty())
+    study.inputs.summary.push_back("Options as in " + source.name + ":" + inheritance.taken);
 
   if (!same_files) {
-    study.claims = {"The record does not show that these networks were learned from this prior network and these data, so nothing is known to be proved."};
+    study.claims = {
+        "The record does not show that these networks were learned from this prior network and these data, "
+        "so nothing is known to be proved."};
     return;
   }
   if (!describes(record, study.networks)) {
-    study.claims = {fmt::format("These are not the {} networks that {} describes, so they are not known to be the best or the whole family.",
-                                record.at("listed").dump(), source.name)};
+    study.claims = {
+        fmt::format("These are not the {} networks that {} describes, so they are not known to be the best "
+                    "or the whole family.",
+                    record.at("listed").dump(), source.name)};
     return;
   }
   study.record = source.text;
   study.claims = recorded_claims(source.text);
   if (options.fit.semantics != semantics) inheritance.changed += " semantics=" + semantics;
-  if (!inheritance.changed.empty()) study.claims.push_back("That holds for options other than those used here:" + inheritance.changed + ".");
+  if (!inheritance.changed.empty())
+    study.claims.push_back("That holds for options other than those used here:" + inheritance.changed + ".");
 }
 
 std::string weight_claim(const Json& record) {
   const Json& options = record.at("options");
   if (record.at("weight").is_null()) return "No fitting network was found.";
   const std::string semantics = options.at("true_positives") ? "permissive" : options.at("semantics");
-  const std::string head = fmt::format("Weight {} under the {} semantics", record.at("weight").dump(), semantics);
-  std::string claim = !options.at("force_weight").is_null() ? head + " was asked for, and is not proved least."
-                      : record.at("optimal")                ? head + " is proved least: no admissible network fits better."
+  const std::string head =
+      fmt::format("Weight {} under the {} semantics", record.at("weight").dump(), semantics);
+  std::string claim = !options.at("force_weight").is_null()
+                          ? head + " was asked for, and is not proved least."
+                      : record.at("optimal") ? head + " is proved least: no admissible network fits better."
                       : record.at("bound") == record.at("weight")
                           ? head + " is proved least, but the networks are not proved minimal."
-                          : fmt::format("{} is the best found, and is not proved least; none is below {}.", head, record.at("bound").dump());
-  if (options.at("weight_tolerance") != 0) claim += fmt::format(" Networks with up to {} more count as fitting.", options.at("weight_tolerance").dump());
+                          : fmt::format("{} is the best found, and is not proved least; none is below {}.",
+                                        head, record.at("bound").dump());
+  if (options.at("weight_tolerance") != 0)
+    claim +=
+        fmt::format(" Networks with up to {} more count as fitting.", options.at("weight_tolerance").dump());
   if (options.at("true_positives")) {
-    claim += fmt::format(" Only those that also fit under the {} semantics were kept.", options.at("semantics").get<std::string>());
+    claim += fmt::format(" Only those that also fit under the {} semantics were kept.",
+                         options.at("semantics").get<std::string>());
   } else if (semantics == "permissive") {
     claim += " That semantics is a bound, and some of the networks may not really reproduce the data.";
   }
@@ -143,20 +156,27 @@ std::string list_claim(const Json& record) {
   std::string family = options.at("family") == "subset"    ? "the best networks that contain no other"
                        : options.at("family") == "mincard" ? "the smallest of the best networks"
                                                            : "all the best networks";
-  if (options.at("mincard_tolerance") != 0) family += fmt::format(", give or take {} in size", options.at("mincard_tolerance").dump());
-  if (!options.at("force_size").is_null()) family += fmt::format(", up to size {}", options.at("force_size").dump());
-  if (record.contains("shard") && record.at("shard").at("of") != 1) return fmt::format("The list is only one shard of the family ({}).", family);
+  if (options.at("mincard_tolerance") != 0)
+    family += fmt::format(", give or take {} in size", options.at("mincard_tolerance").dump());
+  if (!options.at("force_size").is_null())
+    family += fmt::format(", up to size {}", options.at("force_size").dump());
+  if (record.contains("shard") && record.at("shard").at("of") != 1)
+    return fmt::format("The list is only one shard of the family ({}).", family);
   if (record.at("complete")) return fmt::format("The list is proved to be the whole family: {}.", family);
   std::string whole = fmt::format("the family ({})", family);
   bool counted_exactly = false;
   if (const auto census = record.find("census"); census != record.end()) {
     const Json& size = census->at("networks");
     counted_exactly = census->at("exact");
-    whole += fmt::format(", which has {}{} members", counted_exactly ? "" : "at least ", size.is_string() ? size.get<std::string>() : size.dump());
+    whole += fmt::format(", which has {}{} members", counted_exactly ? "" : "at least ",
+                         size.is_string() ? size.get<std::string>() : size.dump());
   }
-  if (options.at("selection") == "sample" && counted_exactly) return fmt::format("The list is a uniform sample of {}. Shares are estimates.", whole);
-  return fmt::format("The list is {} of {}. Shares describe only the list, and what it seems to settle may be open.",
-                     options.at("selection") == "diverse" ? "a diverse sample" : "not proved to be all, nor a fair sample,", whole);
+  if (options.at("selection") == "sample" && counted_exactly)
+    return fmt::format("The list is a uniform sample of {}. Shares are estimates.", whole);
+  return fmt::format(
+      "The list is {} of {}. Shares describe only the list, and what it seems to settle may be open.",
+      options.at("selection") == "diverse" ? "a diverse sample" : "not proved to be all, nor a fair sample,",
+      whole);
 }
 
 }  // namespace
@@ -168,7 +188,10 @@ std::vector<std::string> recorded_claims(std::string_view record) {
 
 void StudyOptions::declare(Parser& parser) {
   problem.declare(parser);
-  networks.declare(parser, "NETWORKS", "A networks file from identify, whose options are the defaults here, or a model").required();
+  networks
+      .declare(parser, "NETWORKS",
+               "A networks file from identify, whose options are the defaults here, or a model")
+      .required();
   fit.semantics.clear();
   fit.declare(parser);
 }
@@ -181,7 +204,8 @@ ExitStatus StudyOptions::run(const std::function<void(Study&)>& work) {
     stored::reading(source, "a record of identify", [&] { load_with_record(*this, study, source); });
   } else {
     load_files(*this, study);
-    study.claims = {"No record lies beside the networks, so they are not known to be the best or the whole family."};
+    study.claims = {
+        "No record lies beside the networks, so they are not known to be the best or the whole family."};
   }
   study.fitting = fit.start(watch);
   try {
@@ -194,13 +218,17 @@ ExitStatus StudyOptions::run(const std::function<void(Study&)>& work) {
 }
 
 Option PlanningOptions::declare(Parser& parser) {
-  const Option given = parser.add("--conditions", conditions, "Such as egf,egf+meki (default: all unmeasured ones within the budget)");
+  const Option given = parser.add("--conditions", conditions,
+                                  "Such as egf,egf+meki (default: all unmeasured ones within the budget)");
   parser.add("--max-stimuli", max_stimuli, "The most stimuli in one condition").range(0, 1e6).excludes(given);
-  parser.add("--max-inhibitors", max_inhibitors, "The most inhibitors in one condition").range(0, 1e6).excludes(given);
+  parser.add("--max-inhibitors", max_inhibitors, "The most inhibitors in one condition")
+      .range(0, 1e6)
+      .excludes(given);
   parser.add("--stimuli", stimuli, "Nodes that can be stimulated, besides the data's");
   parser.add("--inhibitors", inhibitors, "Nodes that can be inhibited, besides the data's");
   parser.add("--measure", measured, "Nodes that can be measured, besides the data's readouts");
-  parser.add("--sample", sample, "Draw this many networks if there are more; 0: use all").range(0, largest_count);
+  parser.add("--sample", sample, "Draw this many networks if there are more; 0: use all")
+      .range(0, largest_count);
   return given;
 }
 
@@ -208,20 +236,23 @@ Dataset PlanningOptions::plan(const Study& study) const {
   const Problem& problem = study.inputs.problem;
   const auto besides = [&](const std::vector<Node>& known, const std::vector<std::string>& names) {
     for (const std::string& name : names)
-      if (study.inputs.compression && study.inputs.compression->original.find(name) && !problem.pkn.find(name))
+      if (study.inputs.compression && study.inputs.compression->original.find(name) &&
+          !problem.pkn.find(name))
         throw InputError(quote(name) + " was removed by --compress; identify again without that option");
     std::vector<Node> nodes = named_nodes(problem.pkn, names);
     nodes.insert(nodes.end(), known.begin(), known.end());
     return nodes;
   };
-  const Treatments treatments(problem.pkn, besides(problem.data.stimuli, stimuli), besides(problem.data.inhibitors, inhibitors),
-                              study.clamp_unapplied_stimuli);
+  const Treatments treatments(problem.pkn, besides(problem.data.stimuli, stimuli),
+                              besides(problem.data.inhibitors, inhibitors), study.clamp_unapplied_stimuli);
   std::vector<Experiment> list;
   list.reserve(conditions.size());
   for (const std::string& text : conditions) list.push_back(treatments.parse(text));
   if (list.empty()) list = treatments.unmeasured({max_stimuli, max_inhibitors}, problem.data.experiments);
   if (list.empty())
-    throw InputError("every condition within the budget has been measured; raise --max-stimuli or --max-inhibitors, or name further --inhibitors");
+    throw InputError(
+        "every condition within the budget has been measured; raise --max-stimuli or --max-inhibitors, or "
+        "name further --inhibitors");
   return treatments.dataset(std::move(list), besides(problem.data.readouts, measured));
 }
 
@@ -229,11 +260,18 @@ Ensemble PlanningOptions::ensemble(Study& study) const {
   Ensemble ensemble = make_ensemble(study.inputs.problem, study.networks, sample, study.fitting);
   const std::size_t drawn = sample ? std::min(sample, study.networks.size()) : study.networks.size();
   std::vector<std::string>& lines = study.claims;
-  if (drawn < study.networks.size()) lines.push_back(fmt::format("Only a random sample of {} is used; --sample 0 uses all.", counted(drawn, "network")));
-  if (ensemble.rows.size() < drawn) lines.push_back(fmt::format("Left out for breaking a steady state: {}.", counted(drawn - ensemble.rows.size(), "network")));
-  if (ensemble.undecided) lines.push_back(fmt::format("The best fit of {} is undecided; the permissive one stands in.", counted(ensemble.undecided, "network")));
+  if (drawn < study.networks.size())
+    lines.push_back(
+        fmt::format("Only a random sample of {} is used; --sample 0 uses all.", counted(drawn, "network")));
+  if (ensemble.rows.size() < drawn)
+    lines.push_back(fmt::format("Left out for breaking a steady state: {}.",
+                                counted(drawn - ensemble.rows.size(), "network")));
+  if (ensemble.undecided)
+    lines.push_back(fmt::format("The best fit of {} is undecided; the permissive one stands in.",
+                                counted(ensemble.undecided, "network")));
   if (ensemble.least_weight < ensemble.greatest_weight)
-    lines.push_back(fmt::format("The networks' weights range from {} to {}; all count equally here.", ensemble.least_weight, ensemble.greatest_weight));
+    lines.push_back(fmt::format("The networks' weights range from {} to {}; all count equally here.",
+                                ensemble.least_weight, ensemble.greatest_weight));
   return ensemble;
 }
 

@@ -16,8 +16,8 @@ struct Study {
   Family networks;
   FitOptions fitting;
   bool clamp_unapplied_stimuli = false;
-  std::string record;                ///< The text of the record beside the networks file, if it is theirs.
-  std::vector<std::string> claims;   ///< What was proved about the networks, as far as is known.
+  std::string record;               ///< The text of the record beside the networks file, if it is theirs.
+  std::vector<std::string> claims;  ///< What was proved about the networks, as far as is known.
 };
 
 struct StudyOptions {

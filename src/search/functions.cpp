@@ -19,7 +19,8 @@ bool in_class(Mask term, const Functions::Choice& choice) {
 }  // namespace
 
 Functions::Functions(const Setting& setting)
-    : Solver(setting.timeline.cells.size() > setting.options.large_problem),
+    : Solver(setting.timeline.cells.size() > setting.options.large_problem,
+             setting.options.large_problem / 32),
       setting_(setting),
       space_(setting.space),
       nodes_(space_.size()) {

@@ -84,7 +84,7 @@ void Solver::learn() {
   const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;
   const std::uint32_t target = std::max(jump, 1U);
   if (conflict_level_ - jump > longest_backjump ||
-      (large_ && (target < lap_depth_ || trail_.size() - levels_[target].trail > short_way)))
+      (large_ && (target < lap_depth_ || trail_.size() - levels_[target].trail > short_way_)))
     undo_level(conflict_level_);
   else
     backtrack(target);

@@ -45,14 +45,14 @@ void Solver::retract(Lit decision) {
 // Undoes at least the level, and leaves all below it.
 void Solver::undo_level(std::uint32_t target) {
   const std::size_t start = levels_[target - 1].trail;
-  if (!large_ || trail_.size() - start <= short_way) return backtrack(target - 1);
+  if (!large_ || trail_.size() - start <= short_way_) return backtrack(target - 1);
   drop_goals();
   retract(trail_[start]);
   head_ = std::max(head_ - 1, levels_[0].trail);  // Its propagation may have been cut short.
 }
 
 void Solver::withdraw() {
-  if (!large_ || depth() == 0 || trail_.size() - levels_[0].trail <= short_way) return reset();
+  if (!large_ || depth() == 0 || trail_.size() - levels_[0].trail <= short_way_) return reset();
   drop_goals();
   for (const Lit lit : core_)
     if ((slots_[code(lit)].doubts & doubts_) && is_false(lit) && level(lit) == 1) retract(~lit);

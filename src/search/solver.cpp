@@ -13,7 +13,9 @@ Counters& Counters::operator+=(const Counters& other) {
   return *this;
 }
 
-Solver::Solver(bool large) : requirements_(1), large_(large) { assign(new_literal(), 0, decided); }
+Solver::Solver(bool large, std::size_t short_way) : requirements_(1), large_(large), short_way_(short_way) {
+  assign(new_literal(), 0, decided);
+}
 
 Lit Solver::new_literal(Meaning meaning) {
   const Lit lit{literal_count()};

@@ -74,8 +74,9 @@ class Solver {
  public:
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
-  /// A `large` problem pays for tracking what rests on what, so that one decision can be undone alone.
-  explicit Solver(bool large);
+  /// A `large` problem pays for tracking what rests on what, so that one decision can be undone alone
+  /// wherever backtracking would undo more than `short_way` assignments.
+  Solver(bool large, std::size_t short_way);
   Solver(const Solver&) = default;
   Solver(Solver&&) = default;
   Solver& operator=(const Solver&) = delete;
@@ -173,8 +174,6 @@ class Solver {
   };
   /// A clause's position, `binary` plus the other literal of a two-literal clause, or `decided`.
   using Reason = std::uint32_t;
-  // Up to so many assignments, plain backtracking is cheaper than a retraction and its lap.
-  static constexpr std::size_t short_way = 300;
   static constexpr Reason binary = 1U << 31, decided = ~0U;
 
   struct Watch {
@@ -288,6 +287,7 @@ class Solver {
   // A retraction can leave clauses unpropagated and proofs unfounded. So the search goes over the whole trail
   // again, until a lap needs none.
   bool large_, retracted_ = false, resumable_ = false;
+  std::size_t short_way_;
   std::uint32_t lap_depth_ = 0;
   std::vector<Dependent> dependents_{1};
   std::size_t dependent_limit_ = 1 << 22;

@@ -180,6 +180,7 @@ void draw_options(Dice& dice, IdentifyOptions& options, unsigned features) {
   options.max_clause_length = dice.pick<std::size_t>({0, 0, 0, 1, 2});
   options.factor = dice.pick<int>({100, 100, 100, 100, 2, 10, 1000});
   options.threads = dice.pick<unsigned>({1, 1, 1, 2, 4});
+  options.large_problem = dice.pick<std::size_t>({0, options.large_problem});
   options.seed = dice.percent(50) ? 0 : dice.below(1000);
   options.limit = 0;
   const auto some_weight = [&] {

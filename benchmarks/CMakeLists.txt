@@ -1,0 +1,7 @@
+find_package(benchmark REQUIRED)
+
+add_executable(microbenchmarks micro.cpp)
+target_include_directories(microbenchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(microbenchmarks PRIVATE boolfit_search benchmark::benchmark_main)
+
+add_subdirectory(reconstruction)

@@ -1,0 +1,1 @@
+boolfit_test(dynamics boolfit_dynamics)
