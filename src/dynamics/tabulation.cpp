@@ -1,8 +1,12 @@
 #include "boolfit/dynamics/tabulation.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <mutex>
 #include <numeric>
+#include <string>
+#include <unordered_map>
 
 #include "dynamics/landscape.hpp"
 
@@ -17,20 +21,25 @@ constexpr std::size_t most_points = 128, most_remembered = 1 << 24;
 
 }  // namespace
 
+struct Tabulator::Tables {
+  std::mutex mutex;
+  std::unordered_map<std::u32string, std::shared_ptr<std::vector<std::atomic<Costs>>>> by_view;
+  std::size_t entries = 0;
+};
+
 // One experiment, and what it sees of the network in hand.
 struct Tabulator::View {
   const Experiment* experiment = nullptr;
   std::vector<std::int8_t> clamps;  // By node; -1: free.
   std::vector<Node> measured;
   std::vector<char> measured_at_start;
-  std::vector<std::vector<char>> excused;  // By point and measurement.
-  std::map<std::pair<std::vector<Node>, std::vector<SmallNetwork::Term>>, std::vector<Costs>> tables;
+  std::vector<Node> excused;  // Positions among its measurements.
 
   std::vector<Node> nodes;
   SmallNetwork network;
   std::vector<std::pair<Packed, std::size_t>> hidden;  // Its bit in a state, and its position in a start.
   Packed own = 0;                                      // The nodes that start as this experiment likes.
-  std::vector<Costs>* table = nullptr;
+  std::shared_ptr<std::vector<std::atomic<Costs>>> table;
   Landscape landscape;
   bool landscape_ready = false;
   std::int32_t last_payment = 0;
@@ -49,7 +58,8 @@ Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor, st
       most_nodes_(std::min<std::size_t>(SmallNetwork::most_nodes, std::bit_width(max_states | 1) - 1)),
       least_rmse_(least_rmse(problem.data, factor)),
       views_(problem.data.experiments.size()),
-      order_(views_.size()) {
+      order_(views_.size()),
+      tables_(std::make_shared<Tables>()) {
   std::iota(order_.begin(), order_.end(), 0);
   std::size_t longest = 0;
   for (std::size_t e = 0; e < views_.size(); ++e) {
@@ -76,6 +86,7 @@ Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor, st
     most_nodes_ = 0;
 }
 
+Tabulator::Tabulator(const Tabulator& other) = default;
 Tabulator::~Tabulator() = default;
 
 void Tabulator::start_as(const Dataset& data) {
@@ -136,26 +147,42 @@ bool Tabulator::look_at(const Network& network, std::size_t experiment) {
   if (hidden_.size() > most_nodes_) return false;
 
   std::sort(terms.begin(), terms.end());
-  terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
-  std::pair key(view.nodes, terms);
-  key.first.push_back(view.network.movable);
-  const auto [entry, added] = view.tables.try_emplace(std::move(key), std::size_t{1} << view.hidden.size());
-  if (added) remembered_ += entry->second.size() + 64;
-  view.table = &entry->second;
+  // Clamps can leave a term inside another. Sorted, the shorter comes first.
+  for (auto term = terms.begin(); term != terms.end(); ++term) {
+    const auto absorbed = [&](const SmallNetwork::Term& other) {
+      return other.target == term->target && (other.tested & term->tested) == term->tested &&
+             (other.values & term->tested) == term->values;
+    };
+    terms.erase(std::remove_if(term + 1, terms.end(), absorbed), terms.end());
+  }
+  std::u32string key{static_cast<char32_t>(experiment), view.network.movable,
+                     static_cast<char32_t>(view.nodes.size()), static_cast<char32_t>(terms.size())};
+  key.append(view.nodes.begin(), view.nodes.end());
+  for (const auto& [target, tested, values] : terms) key.append({target, tested << 16 | values});
+  key.append(view.excused.begin(), view.excused.end());
+
+  const std::lock_guard lock(tables_->mutex);
+  if (tables_->entries > most_remembered) tables_->by_view.clear(), tables_->entries = 0;
+  auto& table = tables_->by_view[key];
+  if (!table) {
+    table = std::make_shared<std::vector<std::atomic<Costs>>>(std::size_t{1} << view.hidden.size());
+    tables_->entries += table->size() + 64;
+  }
+  view.table = table;
   return true;
 }
 
 void Tabulator::excuse(const Trace& rival) {
   for (std::size_t e = 0; e < views_.size(); ++e) {
-    std::vector<std::vector<char>> excused;
-    for (const TimePoint& point : views_[e].experiment->points) {
-      const State& state = rival[e][excused.size()];
-      auto& own = excused.emplace_back();
-      for (const auto& [node, value] : point.measurements)
-        own.push_back(state[node] != Reading(value, factor_).value);
+    View& view = views_[e];
+    view.excused.clear();
+    Node position = 0;
+    for (std::size_t t = 0; t < view.experiment->points.size(); ++t) {
+      for (const auto& [node, value] : view.experiment->points[t].measurements) {
+        if (rival[e][t][node] != Reading(value, factor_).value) view.excused.push_back(position);
+        ++position;
+      }
     }
-    if (excused != views_[e].excused) views_[e].tables.clear();
-    views_[e].excused = std::move(excused);
   }
 }
 
@@ -163,16 +190,17 @@ Landscape& Tabulator::landscape(View& view) {
   if (std::exchange(view.landscape_ready, true)) return view.landscape;
   std::vector<Landscape::Charge> charges;
   const auto& points = view.experiment->points;
+  Node position = 0;
   for (std::size_t t = 0; t < points.size(); ++t) {
-    for (std::size_t i = 0; i < points[t].measurements.size(); ++i) {
-      const auto& [node, value] = points[t].measurements[i];
+    for (const auto& [node, value] : points[t].measurements) {
+      const bool excused = std::binary_search(view.excused.begin(), view.excused.end(), position++);
       if (view.clamps[node] >= 0) continue;
       const Reading reading(value, factor_);
       charges.push_back({t,
                          static_cast<std::size_t>(std::find(view.nodes.begin(), view.nodes.end(), node) -
                                                   view.nodes.begin()),
                          reading.value, static_cast<std::int32_t>(reading.payment) * scale_ - reading.value,
-                         view.excused[t][i] != 0});
+                         excused});
     }
   }
   view.landscape.reset(view.network, semantics_, points.size(), charges);
@@ -182,7 +210,7 @@ Landscape& Tabulator::landscape(View& view) {
 Tabulator::Costs Tabulator::costs(View& view, std::uint32_t start) {
   std::size_t index = 0;
   for (const auto& [bit, position] : view.hidden) index = 2 * index + (start >> position & 1);
-  Costs& known = (*view.table)[index];
+  Costs known = (*view.table)[index].load(std::memory_order_relaxed);
   if (known.payment >= 0) return known;
   Landscape& states = landscape(view);
   const std::size_t points = view.experiment->points.size();
@@ -200,8 +228,10 @@ Tabulator::Costs Tabulator::costs(View& view, std::uint32_t start) {
     if (states.own_cost(state, points) == 0)
       known.missed_points =
           std::min(known.missed_points, points > 1 ? states.cost_from(state, points + 1) : 0);
-    if (flips == 0) return known;
+    if (flips == 0) break;
   }
+  (*view.table)[index].store(known, std::memory_order_relaxed);
+  return known;
 }
 
 std::pair<std::int64_t, std::uint32_t> Tabulator::best_start(std::int32_t Costs::*field) {
@@ -262,10 +292,6 @@ std::optional<Tabulator::Result> Tabulator::weigh(const Network& network,
                                                   bool with_witness) {
   if (most_nodes_ == 0) return std::nullopt;
   if (std::exchange(rival_, rival) != rival) excuse(*rival);
-  if (remembered_ > most_remembered) {
-    for (View& view : views_) view.tables.clear();
-    remembered_ = 0;
-  }
   hidden_.clear();
   for (std::size_t e = 0; e < views_.size(); ++e)
     if (!look_at(network, e)) return std::nullopt;

@@ -21,6 +21,12 @@ struct Crew::Pool {
   tbb::task_group group;
 };
 
+struct Crew::Task {
+  Crew* crew;
+
+  void operator()() const { crew->run_next(); }
+};
+
 Crew::Crew(const FitOptions& options, std::function<void(const Progress&)> progress)
     : size_(options.threads ? options.threads : std::max(1U, std::thread::hardware_concurrency())),
       cancel_(options.cancel),
@@ -32,11 +38,7 @@ void Crew::run(const std::function<void()>& work) {
   };
   try {
     work();
-    while (!later_.empty()) {
-      const std::function<void()> next = std::move(later_.back());
-      later_.pop_back();
-      next();
-    }
+    while (size_ == 1 && !later_.empty()) run_next();
   } catch (...) {
     if (pool_) pool_->group.cancel();
     wait();
@@ -48,16 +50,27 @@ void Crew::run(const std::function<void()>& work) {
   ++busy_;
 }
 
+// The work waits under our own lock, so the thread sanitizer sees it handed over without seeing into TBB.
 void Crew::spawn(std::function<void()> work) {
-  if (size_ == 1) return later_.push_back(std::move(work));
+  {
+    const std::lock_guard lock(mutex_);
+    later_.push_back(std::move(work));
+    ++busy_;
+  }
+  if (size_ == 1) return;
   if (!pool_) pool_ = std::make_shared<Pool>(size_);
-  ++busy_;
-  pool_->arena.execute([&] {
-    pool_->group.run([this, task = std::move(work)] {
-      task();
-      --busy_;
-    });
-  });
+  pool_->arena.execute([this] { pool_->group.run(Task{this}); });
+}
+
+void Crew::run_next() {
+  {
+    std::unique_lock lock(mutex_);
+    const std::function<void()> next = std::move(later_.back());
+    later_.pop_back();
+    lock.unlock();
+    next();
+  }
+  --busy_;
 }
 
 void Crew::report(const Progress& progress) {

@@ -29,6 +29,10 @@ class Crew {
   Counters counters() const { return counters_; }
 
  private:
+  struct Task;
+
+  void run_next();
+
   unsigned size_;
   const std::atomic<bool>* cancel_;
   std::function<void(const Progress&)> progress_;

@@ -6,10 +6,24 @@ namespace boolfit::search {
 namespace {
 
 // The work between offers to share.
-constexpr std::uint64_t slice = 100'000;
+constexpr std::uint64_t slice = 50'000;
 // Small families end within so many boxes. After that each round aims at so many times the members proved.
 constexpr std::size_t free_boxes = 64;
 constexpr double growth = 8;
+
+// A term that one of two successive solutions has splits what is left more evenly than most.
+std::optional<Branch> toggled_term(std::vector<NodeTerm>& previous, std::vector<NodeTerm> network) {
+  std::sort(network.begin(), network.end());
+  std::vector<NodeTerm> toggled;
+  if (!previous.empty())
+    std::set_symmetric_difference(previous.begin(), previous.end(), network.begin(), network.end(),
+                                  std::back_inserter(toggled));
+  previous = std::move(network);
+  if (toggled.empty()) return std::nullopt;
+  return Branch{*std::min_element(toggled.begin(), toggled.end(), [](NodeTerm a, NodeTerm b) {
+    return std::popcount(a.literals) < std::popcount(b.literals);
+  })};
+}
 
 unsigned share_of_pivot(std::size_t position, unsigned shards) {
   std::mt19937 fixed(position);  // NOLINT(cert-msc51-cpp): every shard must draw the same.
@@ -73,6 +87,8 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube 
   const bool minimal = kind_ == BoxKind::minimal && (quota_.minimal || !has_boxes(subtree.setting()));
   const auto next_deadline = [&] { return subtree.work() + slice + 4 * subtree.literal_count(); };
   bool paused = false;
+  std::vector<NodeTerm> previous;
+
   for (std::uint64_t deadline = next_deadline();;) {
     if (crew_.cancelled() || collection_.box_count() >= quota_.boxes) {
       unfinished_ = true;
@@ -84,17 +100,30 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube 
     std::vector<Lit> assumptions = worker->exclusions;
     for (const auto& [branch, value] : cube)
       assumptions.push_back(with_value(subtree.literal(branch), value));
-    Outcome outcome = subtree.search(assumptions, excluded, deadline);
+    std::optional<Branch> toggled;
+    const Outcome outcome = subtree.search(assumptions, excluded, deadline);
     if (outcome == Outcome::refuted) break;
     if ((paused = outcome == Outcome::stopped)) subtree.pause();
-    if (outcome == Outcome::found && minimal) outcome = subtree.find_minimal(subtree.network());
-    if (outcome == Outcome::found) collection_.add(box_around(subtree, kind_));
-    if (subtree.work() <= deadline) continue;
-    deadline = next_deadline();
-    crew_.report(progress_);
-    if (!crew_.idle() || quota_.minimal || (paused && subtree.large())) continue;
-    const std::optional<Branch> branch = subtree.branch(assumptions);
+    if (outcome == Outcome::found) {
+      if (crew_.size() > 1) toggled = toggled_term(previous, subtree.network());
+      Box box = box_around(subtree, kind_);
+      if (minimal &&
+          subtree.find_minimal(subtree.network(), 10 * (next_deadline() - subtree.work())) == Outcome::found)
+        box = box_around(subtree, kind_);
+      collection_.add(std::move(box));
+    }
+    const bool overdue = subtree.work() > deadline;
+    if (overdue) {
+      deadline = next_deadline();
+      crew_.report(progress_);
+    }
+    // Starting threads takes as long as a small problem does.
+    if (overdue) shared_ = true;
+    if (!shared_ || !crew_.idle() || quota_.minimal || (paused && subtree.large())) continue;
+    const std::optional<Branch> branch = toggled || !overdue ? toggled : subtree.branch(assumptions);
     if (!branch) continue;
+    previous.clear();
+    subtree.reset();
     cube.emplace_back(*branch, true);
     crew_.count(std::exchange(subtree.counters, {}));
     deadline = next_deadline();

@@ -57,7 +57,7 @@ class Enumerator {
   std::optional<std::vector<NodeTerm>> universe_;
   std::size_t universe_version_ = 0;
   Quota quota_;
-  std::atomic<bool> unfinished_ = false;
+  std::atomic<bool> unfinished_ = false, shared_ = false;
   std::mutex mutex_;
   std::vector<std::vector<std::unique_ptr<Worker>>> resting_;  // By tree.
 };

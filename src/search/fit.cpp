@@ -16,14 +16,34 @@ std::shared_ptr<const Trace> trace_of(const Weigher::Verdict& verdict) {
   return {verdict.best, &verdict.best->witness.trace};
 }
 
+// Networks that agree upstream share most lessons and tables, so one thread should have them in a row.
+std::vector<std::size_t> by_upstream_terms(const Family& networks, const Space& space) {
+  std::vector<TermId> order(networks.terms().size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto rank = [&](TermId id) { return space.rank[networks.terms()[id].target]; };
+  std::stable_sort(order.begin(), order.end(), [&](TermId a, TermId b) { return rank(a) < rank(b); });
+  std::vector<std::uint64_t> bits(order.size()), keys(networks.size());
+  for (std::size_t place = 0; place < order.size() && place < 64; ++place)
+    bits[order[place]] = bit(63 - place);
+  for (std::size_t index = 0; index < networks.size(); ++index)
+    for (const TermId id : networks.row(index)) keys[index] |= bits[id];
+  std::vector<std::size_t> indices(networks.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  std::stable_sort(indices.begin(), indices.end(),
+                   [&](std::size_t a, std::size_t b) { return keys[a] < keys[b]; });
+  return indices;
+}
+
 // What one thread needs to weigh networks.
 class Scales {
  public:
-  Scales(std::span<const Setting, 4> settings, const Family& networks, std::uint64_t allowance)
+  Scales(std::span<const Setting, 4> settings, const Tabulator& tabulator, const Family& networks,
+         std::uint64_t allowance)
       : setting_(settings[3]),
         networks_(networks),
         permissive_(settings[0], settings[1]),
         exact_(settings[2], settings[3]),
+        tabulator_(tabulator),
         readouts_(setting_.problem, setting_.semantics, setting_.options.factor, setting_.options.max_states),
         masks_(setting_.space.size()),
         allowance_(allowance) {
@@ -70,10 +90,7 @@ class Scales {
  private:
   // A perfect fit is left to the search, whose scenario settles many more networks.
   bool tabulate(std::size_t index, const Weigher::Verdict& relaxed, const WitnessSink& sink, Fit& result) {
-    if (!tabulator_)
-      tabulator_.emplace(setting_.problem, setting_.semantics, setting_.options.factor,
-                         setting_.options.max_states);
-    const auto table = tabulator_->weigh(networks_.network(index), trace_of(relaxed), bool(sink));
+    const auto table = tabulator_.weigh(networks_.network(index), trace_of(relaxed), bool(sink));
     if (!table || (table->weight == 0 && setting_.semantics != Semantics::synchronous)) return false;
     result.weight = result.bound = table->weight;
     result.rmse = table->rmse;
@@ -85,7 +102,7 @@ class Scales {
   const Setting& setting_;
   const Family& networks_;
   Weigher permissive_, exact_;
-  std::optional<Tabulator> tabulator_;
+  Tabulator tabulator_;
   ReadoutBound readouts_;
   std::vector<NodeTerm> terms_;
   Masks masks_;
@@ -105,6 +122,7 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
                               {problem, space, lenient, options, Semantics::permissive},
                               {problem, space, strict, options, options.semantics},
                               {problem, space, lenient, options, options.semantics}};
+  const Tabulator tabulator(problem, options.semantics, options.factor, options.max_states);
   Crew crew(options);
   std::mutex mutex;
   WitnessSink one_at_a_time;
@@ -116,15 +134,15 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
   }
 
   std::vector<Fit> fits(networks.size());
-  std::vector<std::size_t> pending(networks.size());
-  std::iota(pending.begin(), pending.end(), 0);
+  std::vector<std::size_t> pending = by_upstream_terms(networks, space);
   std::atomic<Weight> best = Scales::no_rival;
   const auto weigh_pending = [&](bool for_best) {
     const std::size_t threads = std::clamp<std::size_t>(pending.size(), 1, crew.size());
-    const std::size_t batch = std::clamp<std::size_t>(pending.size() / threads / 16, 1, 1024);
+    const std::size_t batch = pending.size() / threads / 32 + 1;
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-      Scales scales(settings, networks, for_best || options.ceiling ? 0 : options.max_states / threads);
+      Scales scales(settings, tabulator, networks,
+                    for_best || options.ceiling ? 0 : options.max_states / threads);
       for (std::size_t first = 0; (first = next.fetch_add(batch)) < pending.size();) {
         for (std::size_t i = first; i < std::min(first + batch, pending.size()) && !crew.cancelled(); ++i) {
           Fit& own = fits[pending[i]];

@@ -141,16 +141,21 @@ class Identifier {
     result_.optimal = true;
     progress_.phase = "networks";
     const bool whole = options_.count || options_.selection == Selection::sample;
-    if (options_.selection == Selection::diverse && !whole && options_.shard.count == 1 && options_.limit) {
-      result_.complete = find_diverse(forest_, options_, crew_, progress_, result_.networks);
-      result_.cut = !result_.complete && result_.networks.size() == options_.limit;
-      return end_phase("enumerate");
+    std::size_t wanted = whole ? 0 : options_.limit;
+    if (options_.selection == Selection::diverse && wanted && options_.shard.count == 1) {
+      unlike_ = find_unlike(forest_, options_, crew_, progress_);
+      if (unlike_.size() == wanted) {
+        result_.networks = unlike_;
+        result_.cut = true;
+        return end_phase("enumerate");
+      }
+      wanted = std::max(wanted, std::min<std::size_t>(wanted, 500) * 20);
     }
     const BoxKind kind = options_.family == FamilyKind::all ? BoxKind::whole
                          : smallest_                        ? BoxKind::smallest
                                                             : BoxKind::minimal;
     Enumerator enumerator(std::move(forest_), kind, most_size_, options_.shard, crew_);
-    const Enumerator::Result found = enumerator.run(whole ? 0 : options_.limit, progress_);
+    const Enumerator::Result found = enumerator.run(wanted, progress_);
     boxes_ = enumerator.box_count();
     end_phase("enumerate");
     result_.complete = found.complete;
@@ -162,7 +167,7 @@ class Identifier {
       result_.census = networks.census(space_);
       result_.census->exact = result_.complete;
     }
-    result_.networks = select_members(networks, space_, options_);
+    result_.networks = select_members(networks, unlike_, space_, options_);
     const bool uncounted = result_.census && !result_.census->exact && crew_.cancelled();
     const double spare = networks.count() - static_cast<double>(options_.limit);
     result_.cut = options_.limit && (spare > 0 || (spare == 0 && !result_.complete));
@@ -194,6 +199,7 @@ class Identifier {
   std::optional<Timeline> timeline_;
   std::optional<Setting> setting_;
   Forest forest_;
+  Family unlike_{space_.size()};
   std::optional<std::vector<NodeTerm>> incumbent_;
   std::optional<std::size_t> most_size_;
   bool smallest_ = false, proved_least_ = false, stopped_counting_ = false;

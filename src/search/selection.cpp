@@ -15,7 +15,8 @@ Family farthest_first(const Family& pool, std::size_t size) {
     for (const TermId term : pool.row(index)) rows[index].set(term);
   std::vector<std::size_t> taken, nearest(pool.size(), pool.terms().size() + 1);
   boost::dynamic_bitset<> difference;
-  while (taken.size() < size) {
+  while (taken.size() < size &&
+         std::any_of(nearest.begin(), nearest.end(), [](std::size_t gap) { return gap > 0; })) {
     taken.push_back(std::max_element(nearest.begin(), nearest.end()) - nearest.begin());
     for (std::size_t index = 0; index < pool.size(); ++index) {
       difference = rows[index];
@@ -26,56 +27,79 @@ Family farthest_first(const Family& pool, std::size_t size) {
 }
 
 // The subtrees are disjoint, so the smallest part of a network may lie in any of them.
-Box least_within(Forest& forest, std::vector<NodeTerm> terms) {
-  Box box;
+std::optional<Box> least_within(Forest& forest, std::vector<NodeTerm> terms, std::uint64_t effort,
+                                Crew& crew) {
+  std::optional<Box> box;
   for (const auto& subtree : forest) {
-    if (subtree->find_minimal(terms) != Outcome::found) continue;
-    terms = subtree->network();
-    box = box_of(*subtree);
+    Subtree copy = *subtree;
+    const Outcome outcome = copy.find_minimal(terms, effort + 4 * copy.literal_count());
+    crew.count(copy.counters);
+    if (outcome == Outcome::stopped) return std::nullopt;
+    if (outcome == Outcome::refuted) continue;
+    terms = copy.network();
+    box = box_of(copy);
   }
   return box;
 }
 
 }  // namespace
 
-Family select_members(const Diagram& networks, const Space& space, const IdentifyOptions& options) {
+Family select_members(const Diagram& networks, const Family& unlike, const Space& space,
+                      const IdentifyOptions& options) {
   std::mt19937_64 random(options.seed);
   if (options.selection == Selection::first || options.limit == 0)
     return networks.first(space, options.limit);
   if (options.selection == Selection::sample) return networks.sample(space, options.limit, random);
   constexpr std::size_t most_comparisons = 20'000'000, largest_pool = 20'000;
-  const Family pool = networks.sample(
+  const Family drawn = networks.sample(
       space, std::max(options.limit, std::min(largest_pool, most_comparisons / options.limit)), random);
-  return pool.size() > options.limit ? farthest_first(pool, options.limit) : pool;
+  Family pool = unlike;
+  for (std::size_t index = 0; index < drawn.size(); ++index) pool.add(drawn.network(index));
+  return farthest_first(pool, options.limit);
 }
 
-bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Progress progress,
-                  Family& found) {
+Family find_unlike(const Forest& whole, const IdentifyOptions& options, Crew& crew, Progress progress) {
+  Forest forest;
+  for (const auto& subtree : whole) forest.push_back(std::make_unique<Subtree>(*subtree));
   const Space& space = forest.front()->setting().space;
   const BoxKind kind = options.family == FamilyKind::all ? BoxKind::whole : BoxKind::minimal;
+  Family found(space.size());
   std::map<NodeTerm, std::uint64_t> uses;
   std::mt19937_64 random(options.seed);
+  constexpr std::uint64_t effort = 500'000;
+  std::size_t most_avoided = std::numeric_limits<std::size_t>::max() / 2;
   std::deque<Side> sides;
   std::vector<BoxBlocker> blockers(forest.size());
   std::size_t exhausted = 0;
-  for (std::size_t turn = 0; found.size() < options.limit && exhausted < forest.size() && !crew.cancelled();
+  const std::size_t most_turns = 3 * std::min<std::size_t>(options.limit, 1 << 20) + 10;
+  for (std::size_t turn = 0;
+       turn < most_turns && found.size() < options.limit && exhausted < forest.size() && !crew.cancelled();
        ++turn) {
     std::vector<NodeTerm> worn;
+    worn.reserve(uses.size());
     for (const auto& [term, count] : uses) worn.push_back(term);
     std::shuffle(worn.begin(), worn.end(), random);
-    std::stable_sort(worn.begin(), worn.end(), [&](NodeTerm a, NodeTerm b) { return uses[a] > uses[b]; });
+    std::stable_sort(worn.begin(), worn.end(), [&](NodeTerm a, NodeTerm b) {
+      return 2 * uses[a] / (found.size() + 1) > 2 * uses[b] / (found.size() + 1);
+    });
     // Avoiding every term that was ever used would leave only long ones.
     std::erase_if(worn, [&](NodeTerm term) { return 4 * uses[term] <= found.size(); });
-    Subtree& subtree = *forest[turn % forest.size()];
+    worn.resize(std::min(worn.size(), most_avoided));
+    // Each search has a copy, since the events that one network needs would slow down those for unlike ones.
+    Subtree subtree = *forest[turn % forest.size()];
     const Outcome outcome = subtree.find_avoiding(worn);
+    crew.count(subtree.counters);
     exhausted = outcome == Outcome::refuted ? exhausted + 1 : 0;
     if (outcome != Outcome::found) continue;
-    const Box box = least_within(forest, subtree.network());
-    if (crew.cancelled()) break;
+    const std::vector<NodeTerm> terms = subtree.network();
+    const std::optional<Box> box = least_within(forest, terms, effort, crew);
+    // A network that is hard to prove minimal gives way to a less unusual one.
+    most_avoided = box ? most_avoided + 4 : std::max<std::size_t>(worn.size() * 3 / 4, 3);
+    if (!box) continue;
 
     std::vector<const Side*> kept;
     std::vector<TermId> row;
-    for (const Side& side : box) {
+    for (const Side& side : *box) {
       kept.push_back(&sides.emplace_back(side));
       for (const Mask term : side.fixed) {
         ++uses[{side.node, term}];
@@ -88,8 +112,7 @@ bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Pr
     progress.found = static_cast<double>(found.size());
     crew.report(progress);
   }
-  for (const auto& subtree : forest) crew.count(std::exchange(subtree->counters, {}));
-  return exhausted == forest.size();
+  return found;
 }
 
 }  // namespace boolfit::search

@@ -5,12 +5,13 @@
 
 namespace boolfit::search {
 
-/// Lists the members of a family that the options ask for.
-Family select_members(const Diagram& networks, const Space& space, const IdentifyOptions& options);
+/// Lists the members of a family that the options ask for. `unlike` are further members to choose diverse
+/// ones from.
+Family select_members(const Diagram& networks, const Family& unlike, const Space& space,
+                      const IdentifyOptions& options);
 
-/// Searches for `options.limit` members, each avoiding the terms that those before use most. Returns true if
-/// they are all that there are.
-bool find_diverse(Forest& forest, const IdentifyOptions& options, Crew& crew, Progress progress,
-                  Family& found);
+/// Searches for up to `options.limit` members, each avoiding the terms that those before use most. It gives
+/// up on those that are hard to prove, so it may find fewer than there are.
+Family find_unlike(const Forest& forest, const IdentifyOptions& options, Crew& crew, Progress progress);
 
 }  // namespace boolfit::search

@@ -90,8 +90,7 @@ Outcome Subtree::find_avoiding(std::span<const NodeTerm> terms) {
   for (const Lit lit : avoided) doubt(lit, unneeded);
   Outcome outcome = Outcome::stopped;
   for (;;) {
-    outcome =
-        search({}, unneeded, avoided.empty() ? unlimited : work() + avoiding_effort + 4 * literal_count());
+    outcome = search({}, unneeded, work() + avoiding_effort + 4 * literal_count());
     if (outcome == Outcome::found || (outcome == Outcome::refuted ? core().empty() : avoided.empty())) break;
     // Give in on the last term that is in the way, or after a hard search on the later half.
     auto from = avoided.begin() + static_cast<std::ptrdiff_t>(avoided.size() / 2), to = avoided.end();
@@ -108,7 +107,8 @@ Outcome Subtree::find_avoiding(std::span<const NodeTerm> terms) {
 
 // Dynamic backtracking (Ginsberg 1993): a term is let in only as long as the terms that are still kept out
 // make it necessary. So no solution has only some of the terms of the last one.
-Outcome Subtree::find_minimal(std::vector<NodeTerm> terms) {
+Outcome Subtree::find_minimal(std::vector<NodeTerm> terms, std::uint64_t effort) {
+  const std::uint64_t deadline = work() + effort;
   reset();
   std::vector<Lit> others = assume_only(std::move(terms)), doubtful;
   // Most terms are necessary for reasons that propagation sees at once.
@@ -121,7 +121,7 @@ Outcome Subtree::find_minimal(std::vector<NodeTerm> terms) {
 
   std::unordered_map<Lit, std::vector<Lit>> reasons, dependents;
   Outcome outcome = Outcome::refuted;
-  while ((outcome = search({}, unneeded | foreign)) == Outcome::refuted) {
+  while ((outcome = search({}, unneeded | foreign, deadline)) == Outcome::refuted) {
     std::vector<Lit> reason = core();
     std::erase_if(reason, [&](Lit lit) { return !doubted(lit, unneeded); });
     if (reason.empty()) break;

@@ -32,9 +32,10 @@ class Subtree final : public Dynamics {
   Outcome minimise(Objective& objective, Lits assumptions, const Target& target, std::uint64_t deadline);
 
   /// Finds a solution that does without as many of these terms as is easy, the earlier ones above all.
+  /// It stops if even that is hard.
   Outcome find_avoiding(std::span<const NodeTerm> terms);
   /// Finds a solution made of some of these terms that contains no other solution.
-  Outcome find_minimal(std::vector<NodeTerm> terms);
+  Outcome find_minimal(std::vector<NodeTerm> terms, std::uint64_t effort);
 
   /// Of what the assumptions leave open, that which has had most part in recent failures.
   std::optional<Branch> branch(Lits assumptions);

@@ -19,6 +19,8 @@ class Tabulator {
  public:
   /// `semantics` is any but `permissive`.
   Tabulator(const Problem& problem, Semantics semantics, int factor, std::uint64_t max_states);
+  /// For another thread. The two share their tables.
+  Tabulator(const Tabulator& other);
   ~Tabulator();
 
   /// Lets each node that `data` measures at an experiment's start begin as that experiment likes.
@@ -36,10 +38,11 @@ class Tabulator {
                               bool with_witness);
 
  private:
-  struct Costs {
+  struct alignas(8) Costs {
     std::int32_t payment = -1, missed_points = -1;
   };
   struct View;
+  struct Tables;
 
   bool look_at(const Network& network, std::size_t experiment);
   void excuse(const Trace& rival);
@@ -59,7 +62,7 @@ class Tabulator {
   std::vector<View> views_;
   std::vector<std::size_t> order_;  // Of experiments, the dearest first.
   std::vector<Node> hidden_;        // A start has one bit for each.
-  std::size_t remembered_ = 0;
+  std::shared_ptr<Tables> tables_;
 };
 
 }  // namespace boolfit
