@@ -78,10 +78,26 @@ void Dynamics::rule_out(const Journey& journey, std::uint32_t first) {
     if (const Node node = journey.members[i].node;
         timeline_.cell(node, first).role != Timeline::Role::clamped)
       other_function(node, functions[i], clause);
-  for (const Literal value : journey.start) clause.push_back(state(!value, first));
-  for (std::uint32_t leg = 0; leg < journey.legs.size(); ++leg)
-    for (const Literal value : journey.legs[leg].target) clause.push_back(state(!value, first + leg + 1));
-  add_lemma(clause);
+  const auto role_at = [&](const Journey::Member& member, std::uint32_t point) {
+    return std::max(timeline_.cell(member.node, point).role, Timeline::Role::firm);
+  };
+  // One step is as impossible in any other place where the same members are clamped.
+  const bool anywhere = setting_.has_events() && !large();
+  const std::size_t shared = clause.size();
+  for (std::uint32_t from = 0; from < timeline_.points.size(); ++from) {
+    const auto alike = [&](const Journey::Member& member) {
+      return role_at(member, from) == role_at(member, first) &&
+             role_at(member, from) != Timeline::Role::control;
+    };
+    if (from != first && (!anywhere || timeline_.points[from].last ||
+                          !std::all_of(journey.members.begin(), journey.members.end(), alike)))
+      continue;
+    clause.resize(shared);
+    for (const Literal value : journey.start) clause.push_back(state(!value, from));
+    for (std::uint32_t leg = 0; leg < journey.legs.size(); ++leg)
+      for (const Literal value : journey.legs[leg].target) clause.push_back(state(!value, from + leg + 1));
+    if (std::find(clause.begin(), clause.end(), Lit::yes) == clause.end()) add_lemma(clause);
+  }
 }
 
 // Returns true if the solution in hand was ruled out, or must first be spelt out further.

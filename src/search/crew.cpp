@@ -24,7 +24,13 @@ struct Crew::Pool {
 struct Crew::Task {
   Crew* crew;
 
-  void operator()() const { crew->run_next(); }
+  // The thread sanitizer cannot see into TBB, and learns from this that a task follows its spawning.
+  static inline std::atomic<unsigned> handovers;
+
+  void operator()() const {
+    ++handovers;
+    crew->run_next();
+  }
 };
 
 Crew::Crew(const FitOptions& options, std::function<void(const Progress&)> progress)
@@ -50,7 +56,6 @@ void Crew::run(const std::function<void()>& work) {
   ++busy_;
 }
 
-// The work waits under our own lock, so the thread sanitizer sees it handed over without seeing into TBB.
 void Crew::spawn(std::function<void()> work) {
   {
     const std::lock_guard lock(mutex_);
@@ -59,6 +64,7 @@ void Crew::spawn(std::function<void()> work) {
   }
   if (size_ == 1) return;
   if (!pool_) pool_ = std::make_shared<Pool>(size_);
+  ++Task::handovers;
   pool_->arena.execute([this] { pool_->group.run(Task{this}); });
 }
 

@@ -65,13 +65,20 @@ class Identifier {
         name, std::chrono::duration<double>(now - std::exchange(phase_start_, now)).count());
   }
 
+  std::size_t size_tolerance() const {
+    return options_.family == FamilyKind::mincard ? options_.mincard_tolerance : 0;
+  }
+
   void plant(Timeline timeline) {
     forest_.clear();
     timeline_ = std::move(timeline);
     setting_.emplace(Setting{problem_, space_, *timeline_, options_, options_.semantics});
     setting_->observable = options_.family == FamilyKind::all || !has_boxes(*setting_);
     setting_->sized = options_.family == FamilyKind::mincard || options_.force_size;
-    forest_.push_back(std::make_unique<Subtree>(*setting_));
+    Subtree& subtree = *forest_.emplace_back(std::make_unique<Subtree>(*setting_));
+    // With the weight given, larger networks have no bearing on the answer.
+    if (options_.force_weight && options_.force_size)
+      subtree.size_limit.cap(subtree, static_cast<Weight>(*options_.force_size + size_tolerance()));
   }
 
   bool drops_many_points(const Timeline& timeline) const {
@@ -125,10 +132,9 @@ class Identifier {
 
   bool least_size() {
     if (!setting_->sized) return true;
-    const bool mincard = options_.family == FamilyKind::mincard;
     progress_.phase = "least size";
-    const Goal goal{&Subtree::size, mincard ? static_cast<Weight>(options_.mincard_tolerance) : 0,
-                    options_.force_size, [&](Subtree& subtree, Weight) { incumbent_ = subtree.network(); },
+    const Goal goal{&Subtree::size, static_cast<Weight>(size_tolerance()), options_.force_size,
+                    [&](Subtree& subtree, Weight) { incumbent_ = subtree.network(); },
                     [&](Weight) { crew_.report(progress_); }};
     const Optimum optimum = optimise(forest_, goal, crew_);
     most_size_ = goal.forced.value_or(optimum.best.value_or(0)) + goal.tolerance;

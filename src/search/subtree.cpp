@@ -14,12 +14,18 @@ Subtree::Subtree(const Setting& setting) : Dynamics(setting) {
   for (const auto& [reads, point, payment] : timeline_.observations)
     weight.add(*this, state(!reads, point), payment);
   if (setting.sized)
-    for (const Lit edge : edges_) size.add(*this, edge, 1);
+    for (const Lit edge : edges_) add_size_literal(edge);
+}
+
+void Subtree::add_size_literal(Lit lit) {
+  size_limit.add(*this, lit, 1);
+  size.add(*this, lit, 1);
 }
 
 void Subtree::notify(Lit lit) {
   weight.notify(*this, lit);
   size.notify(*this, lit);
+  size_limit.notify(*this, lit);
   Dynamics::notify(lit);
 }
 

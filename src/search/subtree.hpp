@@ -42,9 +42,10 @@ class Subtree final : public Dynamics {
   Lit literal(const Branch& branch);
 
   Objective weight, size;
+  Objective size_limit;  ///< The size again, for a cap that holds before it is minimised.
 
  private:
-  void add_size_literal(Lit lit) override { size.add(*this, lit, 1); }
+  void add_size_literal(Lit lit) override;
   void notify(Lit lit) override;
   void shrink(std::vector<Lit>& core, Lits assumptions, std::uint64_t effort, std::vector<Lit>& premises);
 };
