@@ -9,7 +9,7 @@
 namespace boolfit::search {
 namespace {
 
-constexpr std::size_t most_open_literals = 12;
+constexpr std::size_t most_nodes = 20'000, most_open_literals = 12;
 
 std::vector<char> spread(std::vector<char> marked, const std::vector<std::vector<Node>>& neighbours) {
   std::vector<Node> pending;
@@ -101,6 +101,9 @@ void Space::list_partial_function(const PartialFunction& partial, const Pkn& pkn
 }
 
 void Space::finish(const Pkn& pkn) {
+  if (size() > most_nodes)
+    throw InputError(fmt::format("the PKN has {} nodes, and the search's limit is {}: use --compress", size(),
+                                 most_nodes));
   for (Node node = 0; node < size(); ++node) {
     const auto& literals = regulators[node];
     if (literals.size() > most_regulators)

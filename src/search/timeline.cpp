@@ -11,7 +11,7 @@ namespace {
 using Column = std::vector<Timeline::Cell>;
 using Role = Timeline::Role;
 
-constexpr std::size_t most_cells = 20'000'000, long_run = 4;
+constexpr std::size_t most_cells = 10'000'000, long_run = 4;
 
 std::vector<Column> columns_of(const Problem& problem, const Experiment& experiment, int factor) {
   Column blank(problem.pkn.size());
