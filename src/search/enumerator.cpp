@@ -116,9 +116,8 @@ void Enumerator::explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube 
     if (overdue) {
       deadline = next_deadline();
       crew_.report(progress_);
+      shared_ = true;  // Not sooner: starting threads takes as long as a small problem does.
     }
-    // Starting threads takes as long as a small problem does.
-    if (overdue) shared_ = true;
     if (!shared_ || !crew_.idle() || quota_.minimal || (paused && subtree.large())) continue;
     const std::optional<Branch> branch = toggled || !overdue ? toggled : subtree.branch(assumptions);
     if (!branch) continue;

@@ -64,11 +64,11 @@ class Scales {
     if (!relaxed.proved()) return result;
     result.permissive_weight = relaxed.bound;
     Weigher::Verdict real = setting_.semantics == Semantics::permissive ? relaxed : exact_.recall(masks_);
-    if (!real.proved() && tabulate(index, relaxed, sink, result)) return result;
-
     const Weight enough = sink ? no_rival : setting_.options.ceiling.value_or(rival.value_or(relaxed.bound));
     if (!real.proved()) {
-      const Tabulator::Result apart = readouts_.weigh(networks_.network(index), trace_of(relaxed), enough);
+      const Network network = networks_.network(index);
+      if (tabulate(index, network, relaxed, sink, result)) return result;
+      const Tabulator::Result apart = readouts_.weigh(network, trace_of(relaxed), enough);
       real.bound = std::max(real.bound, apart.weight);
       result.obstacle = apart.obstacle;
     }
@@ -89,8 +89,9 @@ class Scales {
 
  private:
   // A perfect fit is left to the search, whose scenario settles many more networks.
-  bool tabulate(std::size_t index, const Weigher::Verdict& relaxed, const WitnessSink& sink, Fit& result) {
-    const auto table = tabulator_.weigh(networks_.network(index), trace_of(relaxed), bool(sink));
+  bool tabulate(std::size_t index, const Network& network, const Weigher::Verdict& relaxed,
+                const WitnessSink& sink, Fit& result) {
+    const auto table = tabulator_.weigh(network, trace_of(relaxed), bool(sink));
     if (!table || (table->weight == 0 && setting_.semantics != Semantics::synchronous)) return false;
     result.weight = result.bound = table->weight;
     result.rmse = table->rmse;

@@ -30,8 +30,7 @@ Functions::Functions(const Setting& setting)
     if (count == 0) continue;
     const std::uint32_t all = add_choice(node, 0, ~Mask{0} >> (most_regulators - count));
     nodes_[node].first_edge = static_cast<std::uint32_t>(edges_.size());
-    for (std::uint32_t i = 0; i < count && space_.admissible; ++i)
-      edges_.push_back(new_literal({Kind::edge, all, i}));
+    for (std::uint32_t i = 0; i < count && space_.admissible; ++i) edges_.push_back(new_literal());
     children(all);
     for (std::uint32_t i = 0; i < count && space_.admissible; ++i) require_containing(edge(node, i), all, i);
   }
@@ -44,8 +43,8 @@ Functions::Functions(const Setting& setting)
 void Functions::add_admissibility() {
   std::vector<Lit> driven(space_.size(), Lit::yes), observed = driven;
   for (Node node = 0; node < space_.size(); ++node) {
-    if (space_.controllable && !space_.source[node]) driven[node] = new_literal({Kind::driven});
-    if (setting_.observable && !space_.readout[node]) observed[node] = new_literal({Kind::observed});
+    if (space_.controllable && !space_.source[node]) driven[node] = new_literal();
+    if (setting_.observable && !space_.readout[node]) observed[node] = new_literal();
   }
   std::vector<std::vector<Lit>> inflows(space_.size()), outflows(space_.size());
   const auto link = [&](Lit used, Lit further) {

@@ -44,7 +44,8 @@ class Identifier {
       if (least_weight() && least_size()) enumerate();
       result_.undecided = crew_.counters().undecided;
     }
-    result_.cancelled = crew_.cancelled() && !result_.complete && !result_.cut;
+    const bool uncounted = result_.census && !result_.census->exact;
+    result_.cancelled = crew_.cancelled() && (uncounted || (!result_.complete && !result_.cut));
     if (result_.cancelled && result_.networks.empty() && incumbent_ && !result_.optimal)
       result_.networks = observable_part(space_, *incumbent_);
     if (result_.undecided) result_.optimal = result_.optimal && proved_least_, result_.complete = false;
@@ -174,15 +175,12 @@ class Identifier {
       result_.census->exact = result_.complete;
     }
     result_.networks = select_members(networks, unlike_, space_, options_);
-    const bool uncounted = result_.census && !result_.census->exact && crew_.cancelled();
     const double spare = networks.count() - static_cast<double>(options_.limit);
     result_.cut = options_.limit && (spare > 0 || (spare == 0 && !result_.complete));
-    stopped_counting_ = uncounted;
     result_.complete = result_.complete && !result_.cut;
   }
 
   void count_work() {
-    result_.cancelled = result_.cancelled || stopped_counting_;
     const Counters work = crew_.counters();
     result_.statistics.counters = {{"nodes", work.decisions},
                                    {"propagations", work.propagations},
@@ -208,7 +206,7 @@ class Identifier {
   Family unlike_{space_.size()};
   std::optional<std::vector<NodeTerm>> incumbent_;
   std::optional<std::size_t> most_size_;
-  bool smallest_ = false, proved_least_ = false, stopped_counting_ = false;
+  bool smallest_ = false, proved_least_ = false;
   Weight proved_bound_ = 0;
   std::size_t boxes_ = 0;
   Progress progress_;

@@ -26,15 +26,11 @@ struct Meaning {
   enum class Kind : std::uint8_t {
     none,
     choice,
-    edge,
     contains,
     firing,
     long_firing,
     silence,
-    separable,
-    driven,
-    observed,  // functions
-    start,
+    separable,  // functions
     value,
     holds,
     yields,
