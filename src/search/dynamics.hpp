@@ -32,7 +32,7 @@ class Dynamics : public Events {
   // tracing.cpp
   std::vector<State> starts() const;
 
-  std::vector<std::uint32_t> marks_;  // By literal.
+  LargeVector<std::uint32_t> marks_;  // By literal.
 };
 
 }  // namespace boolfit::search

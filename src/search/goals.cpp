@@ -204,7 +204,7 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
   }
 }
 
-void Solver::supports(Lit goal, const std::vector<std::uint32_t>& favoured, std::vector<Lit>& result) const {
+void Solver::supports(Lit goal, std::span<const std::uint32_t> favoured, std::vector<Lit>& result) const {
   const Slot& slot = slots_[code(goal)];
   for (std::uint32_t at = slot.last_requirement; at != 0;) {
     at = next_requirement(at);

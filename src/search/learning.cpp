@@ -133,7 +133,7 @@ void Solver::forget_clauses() {
     slot.watch_count =
         static_cast<std::uint32_t>(std::remove_if(begin, begin + slot.watch_count, is_long) - begin);
   }
-  std::vector<Lit> old;
+  LargeVector<Lit> old;
   old.swap(clauses_);
   clauses_.reserve(old.size());
   learnt_count_ = 0;

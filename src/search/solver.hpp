@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "search/pages.hpp"
+
 namespace boolfit::search {
 
 /// A proposition of the search, or its negation.
@@ -139,7 +141,7 @@ class Solver {
   std::uint32_t literal_count() const { return static_cast<std::uint32_t>(values_.size()); }
   /// Appends, for each ordered requirement of a proved goal, an option that proves it; one that is `favoured`
   /// (by code) if possible.
-  void supports(Lit goal, const std::vector<std::uint32_t>& favoured, std::vector<Lit>& result) const;
+  void supports(Lit goal, std::span<const std::uint32_t> favoured, std::vector<Lit>& result) const;
 
   /// A repeatable stand-in for time.
   std::uint64_t work() const { return counters.propagations; }
@@ -257,16 +259,16 @@ class Solver {
   void refute_loop(Lit goal);
   void restart();
 
-  std::vector<std::int8_t> values_;
-  std::vector<Slot> slots_;
-  std::vector<Variable> variables_;
-  std::vector<Meaning> meanings_;
-  std::vector<Watch> watches_;
-  std::vector<Lit> clauses_, requirements_;
+  LargeVector<std::int8_t> values_;
+  LargeVector<Slot> slots_;
+  LargeVector<Variable> variables_;
+  LargeVector<Meaning> meanings_;
+  LargeVector<Watch> watches_;
+  LargeVector<Lit> clauses_, requirements_;
   std::size_t learnt_count_ = 0, learnt_limit_ = 2000;
 
-  std::vector<Lit> trail_;
-  std::vector<Level> levels_;
+  LargeVector<Lit> trail_;
+  LargeVector<Level> levels_;
   std::size_t head_ = 0;
   std::size_t defied_ = 0;  // So many of defiant_ are dealt with.
   unsigned doubts_ = 0;
@@ -285,7 +287,7 @@ class Solver {
   bool large_, retracted_ = false, resumable_ = false;
   std::size_t short_way_;
   std::uint32_t lap_depth_ = 0;
-  std::vector<Dependent> dependents_{1};
+  LargeVector<Dependent> dependents_{1};
   std::size_t dependent_limit_ = 1 << 22;
 
   std::vector<std::uint32_t> heap_{0};

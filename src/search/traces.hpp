@@ -56,7 +56,7 @@ class Traces : public Functions {
   void add_fixpoints();
   void unfold_steady(Lit goal, Node node, std::uint32_t fixpoint);
 
-  std::vector<Cell> cells_;
+  LargeVector<Cell> cells_;
   std::vector<Lit> active_, steady_, shared_steady_;
   std::vector<std::uint32_t> corners_;  // The step of each.
   std::map<std::pair<std::uint32_t, Literal>, Lit> corner_values_;

@@ -173,7 +173,7 @@ class Dynamics::Tracer {
   }
 
   Dynamics& search_;
-  std::vector<std::uint32_t>& marks_;
+  LargeVector<std::uint32_t>& marks_;
   std::vector<Lit> marked_, supports_;
   std::vector<Visit> pending_;
   std::vector<std::pair<Lit, Lit>>
