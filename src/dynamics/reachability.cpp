@@ -39,7 +39,9 @@ class StateSet {
     for (const Word word : state) hash = ((hash ^ word) * 0x9E3779B97F4A7C15) ^ (hash >> 29);
     for (std::size_t at = (hash * 0x9E3779B97F4A7C15) >> 32;; ++at) {
       std::uint32_t& slot = table_[at & (table_.size() - 1)];
-      if (!slot || std::equal(state.begin(), state.end(), (*this)[slot - 1].begin())) return slot;
+      // With a predicate this is no call of memcmp, which costs more than comparing a word or two.
+      if (!slot || std::equal(state.begin(), state.end(), (*this)[slot - 1].begin(), std::equal_to{}))
+        return slot;
     }
   }
 

@@ -178,7 +178,8 @@ Lit BoxBlocker::covered(Subtree& subtree, const Side& side, std::uint64_t cover)
   if (terms.size() == 1) return terms[0];
   const auto [entry, added] = covers_.try_emplace(terms);
   if (!added) return entry->second;
-  entry->second = subtree.new_literal();
+  // All threads block the boxes in one order, so they number the covers alike.
+  entry->second = subtree.new_literal({Meaning::Kind::cover, static_cast<std::uint32_t>(covers_.size())});
   for (const Lit term : terms) subtree.add_clause({~term, entry->second});
   terms.push_back(~entry->second);
   subtree.add_clause(terms);
@@ -186,12 +187,14 @@ Lit BoxBlocker::covered(Subtree& subtree, const Side& side, std::uint64_t cover)
 }
 
 void BoxBlocker::block(Subtree& subtree, std::span<const Side* const> box, BoxKind kind) {
-  subtree.reset();
+  // A nogood on known literals can join a search that is under way, which then changes only what it must.
+  if (kind == BoxKind::whole) subtree.reset();
   std::vector<Lit> clause;
   for (const Side* side : box) {
     const auto [entry, added] = escapes_.try_emplace(side);
     std::vector<Lit>& escapes = entry->second;
     if (added) {
+      subtree.reset();
       for (const std::uint64_t cover : side->covers) escapes.push_back(~covered(subtree, *side, cover));
       for (const Mask term : side->fixed) escapes.push_back(~subtree.uses({side->node, term}));
       if (kind == BoxKind::whole)

@@ -14,6 +14,7 @@ class Collection {
  public:
   Collection(const Space& space, BoxKind kind, std::optional<std::size_t> most_size);
 
+  BoxKind kind() const { return kind_; }
   void add(Box box);
   std::size_t box_count() const { return box_count_; }
   /// Blocks the boxes from number `next` on, and moves `next` past them.

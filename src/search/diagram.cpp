@@ -87,14 +87,6 @@ Diagram Diagram::part(const std::vector<unsigned>& shares, unsigned modulus, uns
   return result;
 }
 
-int Diagram::most_of(const TermSet& wanted) const {
-  std::vector<int> most(vertices.size());
-  most[none] = -1;
-  for (Ref v = 2; v < vertices.size(); ++v)
-    most[v] = std::max(most[vertices[v].without], most[vertices[v].with] + wanted[vertices[v].term]);
-  return most[root];
-}
-
 bool Diagram::grow(TermSet& known) const {
   constexpr int never = 1 << 29;
   // The fewest new terms below each vertex: [0] with no condition, [1] if there must be one.

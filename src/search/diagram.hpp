@@ -26,8 +26,6 @@ struct Diagram {
   Diagram restricted(const TermSet& allowed) const;
   /// The members whose terms' `shares` add up to `remainder`, modulo `modulus`.
   Diagram part(const std::vector<unsigned>& shares, unsigned modulus, unsigned remainder) const;
-  /// The most `wanted` terms that one member has, or -1 without members.
-  int most_of(const TermSet& wanted) const;
   /// Adds the terms of a member that has fewest outside `known`, but some. Returns false if none has.
   bool grow(TermSet& known) const;
 

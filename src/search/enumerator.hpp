@@ -1,7 +1,6 @@
 #pragma once
 
-#include "search/collection.hpp"
-#include "search/optimiser.hpp"
+#include "search/sweeper.hpp"
 
 namespace boolfit::search {
 
@@ -11,55 +10,33 @@ namespace boolfit::search {
 /// too large to finish is searched within a growing set of terms, and each round leaves only proved members.
 class Enumerator {
  public:
-  Enumerator(Forest forest, BoxKind kind, std::optional<std::size_t> most_size, Shard shard, Crew& crew);
+  /// Stops early once `wanted` networks are proved; 0: never.
+  Enumerator(const Space& space, BoxKind kind, std::optional<std::size_t> most_size, Shard shard,
+             std::size_t wanted, Progress progress, Crew& crew);
 
   struct Result {
     Diagram networks;  ///< All are proved members.
     bool complete = false;
   };
-  /// Stops early once `wanted` networks are proved; 0: never.
-  Result run(std::size_t wanted, Progress progress);
+  /// `incumbent` is where to look first.
+  Result run(Forest forest, const std::vector<NodeTerm>& incumbent);
   std::size_t box_count() const { return collection_.box_count(); }
 
  private:
-  struct Worker {
-    explicit Worker(Subtree&& own) : subtree(std::move(own)) {}
+  void seed(Forest& forest, const std::vector<NodeTerm>& incumbent);
+  bool prove_more(Sweeper& sweeper);
+  void close_universe();
+  Diagram::TermSet in_universe(const Diagram& networks) const;
+  Diagram candidates() { return partition_.own(collection_.networks()); }
+  bool satisfied() const { return progress_.found >= enough_; }
 
-    Subtree subtree;
-    BoxBlocker blocker;
-    std::size_t blocked = 0, universe = 0;
-    std::vector<Lit> exclusions;
-  };
-  struct Quota {
-    std::size_t boxes = std::numeric_limits<std::size_t>::max();
-    bool minimal = false;  // Find only minimal networks, which costs more each.
-  };
-
-  using Cube = std::vector<std::pair<Branch, bool>>;
-
-  /// Each returns true if nothing is left within the universe.
-  bool sweep(Quota quota);
-  bool sweep_cube(const Cube& cube, Quota quota);
-  void explore(std::size_t tree, std::unique_ptr<Worker> worker, Cube cube);
-  std::unique_ptr<Worker> spare_worker(std::size_t tree, const Worker& busy);
-  void catch_up(Worker& worker);
-  void set_universe(std::optional<std::vector<NodeTerm>> terms);
-  Diagram own(const Diagram& networks) const;
-
-  const Space& space_;
-  BoxKind kind_;
-  Shard shard_;
   Crew& crew_;
   Collection collection_;
+  Partition partition_;
+  double enough_;
   Progress progress_;
-  std::vector<NodeTerm> pivots_;  // They decide a network's shard.
-
-  std::optional<std::vector<NodeTerm>> universe_;
-  std::size_t universe_version_ = 0;
-  Quota quota_;
-  std::atomic<bool> unfinished_ = false, shared_ = false;
-  std::mutex mutex_;
-  std::vector<std::vector<std::unique_ptr<Worker>>> resting_;  // By tree.
+  std::vector<NodeTerm> universe_;  // Sorted.
+  Diagram proved_;
 };
 
 }  // namespace boolfit::search

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
+
 #include "search/traces.hpp"
 
 namespace boolfit::search {
+
+using Name = std::array<std::uint64_t, 3>;
 
 /// Exact dynamics inside the search: a step's changes as events in a partial order.
 ///
@@ -14,6 +18,9 @@ namespace boolfit::search {
 class Events : public Traces {
  public:
   explicit Events(const Setting& setting);
+
+  /// A name that the literal has in every copy of this search, if any. `ids` stand for the earlier variables.
+  std::optional<Name> name(Lit lit, std::span<const std::uint32_t> ids) const;
 
  protected:
   struct Event {

@@ -161,8 +161,9 @@ class Identifier {
     const BoxKind kind = options_.family == FamilyKind::all ? BoxKind::whole
                          : smallest_                        ? BoxKind::smallest
                                                             : BoxKind::minimal;
-    Enumerator enumerator(std::move(forest_), kind, most_size_, options_.shard, crew_);
-    const Enumerator::Result found = enumerator.run(wanted, progress_);
+    Enumerator enumerator(space_, kind, most_size_, options_.shard, wanted, progress_, crew_);
+    const Enumerator::Result found =
+        enumerator.run(std::move(forest_), incumbent_.value_or(std::vector<NodeTerm>{}));
     boxes_ = enumerator.box_count();
     end_phase("enumerate");
     result_.complete = found.complete;

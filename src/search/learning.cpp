@@ -11,7 +11,7 @@ constexpr float activity_decay = 0.9F;
 // A variable whose activity has faded below this share of one bump is left to the goals.
 constexpr float activity_horizon = 0.02F;
 constexpr std::uint32_t longest_backjump = 100;
-constexpr std::uint32_t lasting_glue = 2, recently_used = 1U << 30;
+constexpr std::uint32_t lasting_glue = 2, shared_glue = 8, recently_used = 1U << 30;
 enum Seen : std::uint8_t { unseen, in_clause, implied, not_implied };
 
 }  // namespace
@@ -77,6 +77,7 @@ void Solver::learn() {
   std::sort(learnt_.begin() + 1, learnt_.end(), [&](Lit a, Lit b) { return level(a) > level(b); });
   std::uint32_t glue = 1;
   for (std::size_t i = 2; i < learnt_.size(); ++i) glue += level(learnt_[i]) != level(learnt_[i - 1]);
+  if (teaching_ && glue <= shared_glue) lessons_.push_back({learnt_, glue});
   recent_glue_ += (glue - recent_glue_) / 32;
   usual_glue_ +=
       (glue - usual_glue_) / static_cast<double>(std::min<std::uint64_t>(counters.conflicts, 4096));

@@ -29,8 +29,6 @@ class BranchAndBound {
   }
 
  private:
-  // Work between looks at the bound; conflicts between thoughts of splitting, and for one slow core.
-  static constexpr std::uint64_t period = 200'000, patience = 20'000, slow_core = 1000;
   static constexpr Weight endless = Weight{1} << 60;
 
   Weight most() const {
@@ -66,18 +64,19 @@ class BranchAndBound {
                                  }};
     objective.harden(*subtree, most());
     objective.begin(*subtree);
+    // Conflicts between thoughts of splitting, and the fewest cores that they should give.
+    const std::uint64_t patience = subtree->setting().options.patience * 2 / 5, enough_cores = 20;
     Counters before = subtree->counters;
     Outcome outcome = known > most() ? Outcome::refuted : Outcome::stopped;
     while (outcome == Outcome::stopped && !crew_.cancelled()) {
-      outcome =
-          subtree->minimise(objective, {}, target, subtree->work() + period + 8 * subtree->literal_count());
+      outcome = subtree->minimise(objective, {}, target, subtree->work() + 3 * subtree->slice());
       raise(known, objective.bound());
       if (outcome != Outcome::stopped || crew_.cancelled()) break;
       // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
       const std::uint64_t conflicts = subtree->counters.conflicts - before.conflicts;
       if (conflicts < patience || subtree->large()) continue;
       const std::uint64_t cores = subtree->counters.cores - std::exchange(before, subtree->counters).cores;
-      if (cores * slow_core > conflicts) continue;
+      if (cores * patience > enough_cores * conflicts) continue;
       const std::optional<Branch> question = subtree->branch({});
       if (!question) continue;
       const Lit branch = subtree->literal(*question);
@@ -113,6 +112,21 @@ class BranchAndBound {
 
 Optimum optimise(Forest& forest, const Goal& goal, Crew& crew) {
   return BranchAndBound(goal, crew).run(forest);
+}
+
+// The subtrees are disjoint, so the smallest part of a network may lie in any of them.
+Subtree* least_within(Forest& forest, std::vector<NodeTerm> terms, std::uint64_t effort, Crew& crew) {
+  Subtree* holder = nullptr;
+  for (const auto& subtree : forest) {
+    const Outcome outcome =
+        subtree->find_minimal(terms, effort + 40 * std::uint64_t{subtree->literal_count()});
+    crew.count(std::exchange(subtree->counters, {}));
+    if (outcome == Outcome::stopped) return nullptr;
+    if (outcome == Outcome::refuted) continue;
+    holder = subtree.get();
+    terms = holder->network();
+  }
+  return holder;
 }
 
 }  // namespace boolfit::search

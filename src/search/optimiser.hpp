@@ -28,4 +28,8 @@ struct Optimum {
 /// Branch and bound. If it finishes, the forest is left with exactly the solutions within the tolerance.
 Optimum optimise(Forest& forest, const Goal& goal, Crew& crew);
 
+/// Looks for a minimal solution made of some of these terms, and returns the subtree that has it in hand.
+/// Returns null if there is none, or the proof is hard.
+Subtree* least_within(Forest& forest, std::vector<NodeTerm> terms, std::uint64_t effort, Crew& crew);
+
 }  // namespace boolfit::search

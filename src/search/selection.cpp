@@ -26,20 +26,10 @@ Family farthest_first(const Family& pool, std::size_t size) {
   return pool.select(taken);
 }
 
-// The subtrees are disjoint, so the smallest part of a network may lie in any of them.
-std::optional<Box> least_within(Forest& forest, std::vector<NodeTerm> terms, std::uint64_t effort,
-                                Crew& crew) {
-  std::optional<Box> box;
-  for (const auto& subtree : forest) {
-    Subtree copy = *subtree;
-    const Outcome outcome = copy.find_minimal(terms, effort + 4 * copy.literal_count());
-    crew.count(copy.counters);
-    if (outcome == Outcome::stopped) return std::nullopt;
-    if (outcome == Outcome::refuted) continue;
-    terms = copy.network();
-    box = box_of(copy);
-  }
-  return box;
+Forest copy_of(const Forest& forest) {
+  Forest copy;
+  for (const auto& subtree : forest) copy.push_back(std::make_unique<Subtree>(*subtree));
+  return copy;
 }
 
 }  // namespace
@@ -59,13 +49,13 @@ Family select_members(const Diagram& networks, const Family& unlike, const Space
 }
 
 Family find_unlike(const Forest& whole, const IdentifyOptions& options, Crew& crew, Progress progress) {
-  Forest forest;
-  for (const auto& subtree : whole) forest.push_back(std::make_unique<Subtree>(*subtree));
+  Forest forest = copy_of(whole);
   const Space& space = forest.front()->setting().space;
   const BoxKind kind = options.family == FamilyKind::all ? BoxKind::whole : BoxKind::minimal;
   Family found(space.size());
   std::map<NodeTerm, std::uint64_t> uses;
   std::mt19937_64 random(options.seed);
+
   constexpr std::uint64_t effort = 500'000;
   std::size_t most_avoided = std::numeric_limits<std::size_t>::max() / 2;
   std::deque<Side> sides;
@@ -91,15 +81,15 @@ Family find_unlike(const Forest& whole, const IdentifyOptions& options, Crew& cr
     crew.count(subtree.counters);
     exhausted = outcome == Outcome::refuted ? exhausted + 1 : 0;
     if (outcome != Outcome::found) continue;
-    const std::vector<NodeTerm> terms = subtree.network();
-    const std::optional<Box> box = least_within(forest, terms, effort, crew);
+    Forest scratch = copy_of(forest);
+    const Subtree* const holder = least_within(scratch, subtree.network(), effort, crew);
     // A network that is hard to prove minimal gives way to a less unusual one.
-    most_avoided = box ? most_avoided + 4 : std::max<std::size_t>(worn.size() * 3 / 4, 3);
-    if (!box) continue;
+    most_avoided = holder ? most_avoided + 4 : std::max<std::size_t>(worn.size() * 3 / 4, 3);
+    if (!holder) continue;
 
     std::vector<const Side*> kept;
     std::vector<TermId> row;
-    for (const Side& side : *box) {
+    for (const Side& side : box_of(*holder)) {
       kept.push_back(&sides.emplace_back(side));
       for (const Mask term : side.fixed) {
         ++uses[{side.node, term}];

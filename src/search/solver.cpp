@@ -63,7 +63,7 @@ Solver::Reason Solver::attach(Lits clause, std::uint32_t glue) {
   return position;
 }
 
-void Solver::add_clause(Lits clause) {
+void Solver::add_nogood(Lits clause, std::uint32_t glue) {
   scratch_.clear();
   for (const Lit lit : clause) {
     if (always(lit)) return;
@@ -77,7 +77,7 @@ void Solver::add_clause(Lits clause) {
       if (lifetime(scratch_[j]) > lifetime(scratch_[i])) std::swap(scratch_[i], scratch_[j]);
   const Lit first = scratch_[0], second = scratch_.size() > 1 ? scratch_[1] : Lit::no;
   if (second == Lit::no && values_[code(first)] == 0) return assign(first, 0, decided);
-  const Reason reason = attach(scratch_, 0);
+  const Reason reason = attach(scratch_, glue);
   if (is_false(first))
     fail(scratch_);
   else if (!is_true(first) && is_false(second))
@@ -232,6 +232,7 @@ void Solver::unassign(Lit lit) {
 
 void Solver::backtrack(std::uint32_t target) {
   if (depth() <= target) return;
+  if (conflict_level_ > target) failed_ = false;
   const Level start = levels_[target];
   levels_.resize(target);
   std::size_t kept = start.trail;

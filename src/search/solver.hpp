@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "search/pages.hpp"
@@ -27,12 +28,14 @@ using Lits = std::span<const Lit>;
 struct Meaning {
   enum class Kind : std::uint8_t {
     none,
+    cover,  // boxes
     choice,
     contains,
     firing,
     long_firing,
     silence,
     separable,  // functions
+    start,
     value,
     holds,
     yields,
@@ -58,6 +61,13 @@ struct Counters {
 
   Counters& operator+=(const Counters& other);
 };
+
+/// A learnt nogood, with the number of decision levels that it tied together.
+struct Lesson {
+  std::vector<Lit> clause;
+  std::uint32_t glue;
+};
+using Lessons = std::vector<Lesson>;
 
 /// Backtracking search that learns a nogood from each failure.
 ///
@@ -86,8 +96,12 @@ class Solver {
   void make_goal(Lit lit) { slots_[code(lit)].flags |= is_goal | folded; }
 
   /// The clause must hold when what is unassigned counts as false: otherwise use add_lemma or require.
-  void add_clause(Lits clause);
+  void add_clause(Lits clause) { add_nogood(clause, 0); }
   void add_clause(std::initializer_list<Lit> clause) { add_clause(Lits(clause.begin(), clause.size())); }
+  /// A clause that follows from the others, and may be forgotten unless `glue` is 0.
+  void add_nogood(Lits clause, std::uint32_t glue);
+  /// The best nogoods learnt since the last call. None are kept before the first.
+  Lessons take_lessons() { return teaching_ = true, std::exchange(lessons_, {}); }
   /// Adds any clause, by having the search assign all its variables.
   void add_lemma(Lits clause);
   /// `goal` needs one of `options`, proved before it. Earlier options are tried first.
@@ -294,6 +308,8 @@ class Solver {
   float increment_ = 1;
   double recent_glue_ = 0, usual_glue_ = 0;
   std::vector<Lit> scratch_, learnt_;
+  bool teaching_ = false;
+  Lessons lessons_;
   std::vector<std::uint32_t> touched_, unresolved_;
 };
 

@@ -149,6 +149,12 @@ Outcome Subtree::find_minimal(std::vector<NodeTerm> terms, std::uint64_t effort)
   return outcome;
 }
 
+// It grows, so that no search is started again for ever.
+std::uint64_t Subtree::slice() {
+  const std::uint64_t patience = setting_.options.patience;
+  return patience + patience * literal_count() / 12'500 + ++slices_;
+}
+
 std::optional<Branch> Subtree::branch(Lits assumptions) {
   reset();
   std::optional<Branch> best;

@@ -37,6 +37,8 @@ class Subtree final : public Dynamics {
   /// Finds a solution made of some of these terms that contains no other solution.
   Outcome find_minimal(std::vector<NodeTerm> terms, std::uint64_t effort);
 
+  /// The work between thoughts of splitting.
+  std::uint64_t slice();
   /// Of what the assumptions leave open, that which has had most part in recent failures.
   std::optional<Branch> branch(Lits assumptions);
   Lit literal(const Branch& branch);
@@ -48,6 +50,8 @@ class Subtree final : public Dynamics {
   void add_size_literal(Lit lit) override;
   void notify(Lit lit) override;
   void shrink(std::vector<Lit>& core, Lits assumptions, std::uint64_t effort, std::vector<Lit>& premises);
+
+  std::uint64_t slices_ = 0;
 };
 
 }  // namespace boolfit::search

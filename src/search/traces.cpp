@@ -26,7 +26,7 @@ Traces::Traces(const Setting& setting)
 }
 
 Lit Traces::start(Node node) {
-  if (starts_[node] == unmade) starts_[node] = new_literal();
+  if (starts_[node] == unmade) starts_[node] = new_literal({Meaning::Kind::start, node});
   return starts_[node];
 }
 

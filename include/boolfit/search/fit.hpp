@@ -28,6 +28,8 @@ struct FitOptions {
   std::optional<Weight> ceiling = std::nullopt;
   /// Past so many nodes times time points, the search undoes single decisions. Only the speed depends on it.
   std::size_t large_problem = 10'000;
+  /// The search thinks of splitting its work after so many propagations. Only the speed depends on it.
+  std::uint64_t patience = 50'000;
 };
 
 struct Fit {

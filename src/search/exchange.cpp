@@ -1,0 +1,65 @@
+#include "search/exchange.hpp"
+
+#include <algorithm>
+
+namespace boolfit::search {
+namespace {
+
+// A copy that falls this far behind does without the oldest.
+constexpr std::size_t most_lessons = 4096;
+
+// `rename` gives a variable's positive literal, or `yes` if it has none.
+template <class Rename>
+bool translate(Lesson& lesson, const Rename& rename) {
+  for (Lit& lit : lesson.clause) {
+    const Lit renamed = rename(variable(lit));
+    if (renamed == Lit::yes) return false;
+    lit = with_value(renamed, positive(lit));
+  }
+  // Two literals may stand for the same thing.
+  std::sort(lesson.clause.begin(), lesson.clause.end());
+  return std::adjacent_find(lesson.clause.begin(), lesson.clause.end(),
+                            [](Lit a, Lit b) { return variable(a) == variable(b); }) == lesson.clause.end();
+}
+
+}  // namespace
+
+void Exchange::name_new_literals(const Subtree& subtree, Member& member) {
+  while (member.ids_.size() < subtree.literal_count() / 2) {
+    auto id = static_cast<std::uint32_t>(member.ids_.size());
+    const Lit lit{2 * id};
+    if (id >= inherited_) {
+      const std::optional<Name> name = subtree.name(lit, member.ids_);
+      id = name ? ids_.try_emplace(*name, inherited_ + ids_.size()).first->second : 0;
+    }
+    member.ids_.push_back(id);
+    if (id >= member.literals_.size()) member.literals_.resize(id + 1, Lit::yes);
+    if (id) member.literals_[id] = lit;
+  }
+}
+
+void Exchange::trade(Subtree& subtree, Member& member) {
+  Lessons own = subtree.take_lessons(), news;
+  {
+    const std::lock_guard lock(mutex_);
+    name_new_literals(subtree, member);
+    news.assign(
+        lessons_.begin() + static_cast<std::ptrdiff_t>(member.read_ - std::min(member.read_, dropped_)),
+        lessons_.end());
+    if (lessons_.size() > 2 * most_lessons) {
+      lessons_.erase(lessons_.begin(), lessons_.begin() + most_lessons);
+      dropped_ += most_lessons;
+    }
+    for (Lesson& lesson : own)
+      if (translate(lesson, [&](std::uint32_t var) { return Lit{2 * member.ids_[var]}; }))
+        lessons_.push_back(std::move(lesson));
+    member.read_ = dropped_ + lessons_.size();
+  }
+  const auto local = [&](std::uint32_t id) {
+    return id < member.literals_.size() ? member.literals_[id] : Lit::yes;
+  };
+  for (Lesson& lesson : news)
+    if (translate(lesson, local)) subtree.add_nogood(lesson.clause, lesson.glue);
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "search/collection.hpp"
+#include "search/exchange.hpp"
+#include "search/optimiser.hpp"
+#include "search/partition.hpp"
+
+namespace boolfit::search {
+
+/// Collects the boxes in some cubes of a forest. A thread with nothing to do takes half of another's cubes,
+/// or half of its last one.
+class Sweeper {
+ public:
+  Sweeper(Forest forest, const std::vector<Cube>& cubes, Collection& collection, Crew& crew,
+          const Progress& progress);
+
+  /// Goes on where it stopped. Returns true once nothing is left, and false after so many more boxes.
+  bool sweep(std::size_t boxes);
+  /// Leaves nothing that is made of these terms alone. Returns false if it is cancelled.
+  bool exhaust(const std::vector<NodeTerm>& universe);
+
+ private:
+  struct Searcher {
+    Subtree subtree;
+    std::shared_ptr<Exchange> exchange;  // The same for all that search one tree.
+    Exchange::Member member;
+    BoxBlocker blocker;
+    std::size_t blocked = 0;
+  };
+  struct Worker : Searcher {
+    explicit Worker(Searcher searcher) : Searcher(std::move(searcher)) {}
+
+    std::vector<Cube> cubes;  // The last is being searched.
+    bool busy = false;
+  };
+
+  bool run();
+  void start(Worker& worker);
+  void work(Worker& worker);
+  bool search_cube(Worker& worker, const std::vector<Lit>& exclusions);
+  void collect(Subtree& subtree);
+  void share(Worker& worker, const std::optional<Branch>& branch);
+
+  Collection& collection_;
+  Crew& crew_;
+  const Progress& progress_;
+
+  const std::vector<NodeTerm>* universe_ = nullptr;
+  std::size_t most_boxes_ = 0;
+  std::atomic<bool> shared_ = false;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+};
+
+}  // namespace boolfit::search
