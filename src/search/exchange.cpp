@@ -6,7 +6,7 @@ namespace boolfit::search {
 namespace {
 
 // A copy that falls this far behind does without the oldest.
-constexpr std::size_t most_lessons = 4096;
+constexpr std::size_t backlog = 4096;
 
 // `rename` gives a variable's positive literal, or `yes` if it has none.
 template <class Rename>
@@ -46,9 +46,9 @@ void Exchange::trade(Subtree& subtree, Member& member) {
     news.assign(
         lessons_.begin() + static_cast<std::ptrdiff_t>(member.read_ - std::min(member.read_, dropped_)),
         lessons_.end());
-    if (lessons_.size() > 2 * most_lessons) {
-      lessons_.erase(lessons_.begin(), lessons_.begin() + most_lessons);
-      dropped_ += most_lessons;
+    if (lessons_.size() > 2 * backlog) {
+      lessons_.erase(lessons_.begin(), lessons_.begin() + backlog);
+      dropped_ += backlog;
     }
     for (Lesson& lesson : own)
       if (translate(lesson, [&](std::uint32_t var) { return Lit{2 * member.ids_[var]}; }))

@@ -7,10 +7,10 @@
 namespace boolfit::search {
 namespace {
 
-constexpr float activity_decay = 0.9F;
+constexpr float activity_decay = 0.75F;
 // A variable whose activity has faded below this share of one bump is left to the goals.
 constexpr float activity_horizon = 0.02F;
-constexpr std::uint32_t longest_backjump = 100;
+constexpr std::uint32_t longest_backjump = 5;
 constexpr std::uint32_t lasting_glue = 2, shared_glue = 8, recently_used = 1U << 30;
 enum Seen : std::uint8_t { unseen, in_clause, implied, not_implied };
 
@@ -50,7 +50,7 @@ void Solver::learn() {
       if (state.seen || state.level == 0) continue;
       state.seen = in_clause;
       touched_.push_back(variable(cause));
-      if (state.level > 1) bump(variable(cause));
+      if (state.level > 1 && state.basic) bump(variable(cause));
       if (state.level < conflict_level_) {
         learnt_.push_back(cause);
       } else {

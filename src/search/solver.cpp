@@ -20,10 +20,10 @@ Solver::Solver(bool large, std::size_t short_way) : requirements_(1), large_(lar
 Lit Solver::new_literal(Meaning meaning) {
   const Lit lit{literal_count()};
   for (int sign = 0; sign < 2; ++sign) {
-    values_.push_back(0);
+    values_.push_back(unassigned);
     slots_.emplace_back();
   }
-  variables_.emplace_back();
+  variables_.emplace_back().basic = meaning.basic();
   meanings_.push_back(meaning);
   return lit;
 }
@@ -113,8 +113,8 @@ void Solver::insist_on(Lit preferred) {
 }
 
 void Solver::assign(Lit lit, std::uint32_t at_level, Reason reason) {
-  values_[code(lit)] = 1;
-  values_[code(~lit)] = -1;
+  values_[code(lit)] = true_value;
+  values_[code(~lit)] = false_value;
   Variable& state = variables_[variable(lit)];
   state.level = at_level;
   state.reason = reason;
@@ -137,12 +137,12 @@ void Solver::fail(Lits clause) {
 void Solver::propagate_clauses(Lit falsified) {
   const std::uint32_t begin = slots_[code(falsified)].watches, own_level = level(falsified);
   const std::uint32_t end = begin + slots_[code(falsified)].watch_count;
-  const std::int8_t* const value = values_.data();
+  const Value* const value = values_.data();
   Watch* pool = watches_.data();
   std::uint32_t kept = begin, next = begin;
   while (next != end) {
     const Watch watch = pool[kept++] = pool[next++];
-    const std::int8_t blocker = value[code(watch.blocker)];
+    const Value blocker = value[code(watch.blocker)];
     if (blocker > 0) continue;
     if (watch.clause == binary) {
       if (blocker == 0) {
@@ -209,7 +209,7 @@ void Solver::propagate() {
       overrule(lit);
       continue;
     }
-    const std::uint8_t flags = slot.flags;
+    const unsigned flags = slot.flags;
     propagate_clauses(~lit);
     if (failed_ || !(flags & (folded | watched | urgent))) continue;
     if (flags & urgent) urgent_.push_back(lit);
@@ -225,7 +225,7 @@ void Solver::open_level() { levels_.push_back({trail_.size(), scanned_, swept_, 
 
 void Solver::unassign(Lit lit) {
   Variable& state = variables_[variable(lit)];
-  values_[code(lit)] = values_[code(~lit)] = 0;
+  values_[code(lit)] = values_[code(~lit)] = unassigned;
   state.last_value = positive(lit);
   if (state.activity > 0 && !state.heap_position) heap_insert(variable(lit));
 }

@@ -46,6 +46,9 @@ struct Meaning {
     phase,
     precedes,  // events
   };
+  /// It is part of a network or a trace. The other kinds explain one, and are poor things to guess at.
+  bool basic() const { return kind <= Kind::choice || kind == Kind::start || kind == Kind::value; }
+
   Kind kind = Kind::none;
   std::uint32_t a = 0, b = 0;
 };
@@ -188,6 +191,8 @@ class Solver {
   using Reason = std::uint32_t;
   static constexpr Reason binary = 1U << 31, decided = ~0U;
 
+  // No field is of a character type, since writing one would make the compiler load all others again.
+  enum Value : std::int8_t { false_value = -1, unassigned = 0, true_value = 1 };
   struct Watch {
     Lit blocker;
     Reason clause;
@@ -197,7 +202,7 @@ class Solver {
                   watch_capacity = 0;    // Clauses to visit when it becomes false.
     std::uint32_t last_requirement = 0;  // Of a circular list; 0: none.
     std::uint32_t proof = 0;             // Position in proved_, from 1.
-    std::uint8_t flags = 0, doubts = 0;
+    std::uint16_t flags = 0, doubts = 0;
   };
   struct Variable {
     std::uint32_t level = 0, position = 0;  // On the trail.
@@ -206,8 +211,8 @@ class Solver {
     float activity = 0;
     std::uint32_t heap_position = 0;  // From 1.
     Lit hint = Lit::no;
-    bool last_value = false;
-    std::uint8_t seen = 0;
+    bool last_value = false, basic = false;
+    std::uint16_t seen = 0;
   };
   struct Dependent {
     Lit lit;
@@ -273,7 +278,7 @@ class Solver {
   void refute_loop(Lit goal);
   void restart();
 
-  LargeVector<std::int8_t> values_;
+  LargeVector<Value> values_;
   LargeVector<Slot> slots_;
   LargeVector<Variable> variables_;
   LargeVector<Meaning> meanings_;

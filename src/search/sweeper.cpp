@@ -54,14 +54,6 @@ bool Sweeper::run() {
   for (const auto& worker : workers_)
     if ((worker->busy = !worker->cubes.empty())) due.push_back(worker.get());
   if (due.empty()) return true;
-  struct T {
-    std::chrono::steady_clock::time_point t = std::chrono::steady_clock::now();
-    ~T() {
-      static double sum;
-      sum += std::chrono::duration<double>(std::chrono::steady_clock::now() - t).count();
-      if (P(V, 0)) fprintf(stderr, "in sweeps %.3f\n", sum);
-    }
-  } t_;  // DBG
   crew_.run([&] {
     for (Worker* const worker : std::span(due).subspan(1)) start(*worker);
     work(*due[0]);
@@ -138,7 +130,6 @@ void Sweeper::share(Worker& worker, const std::optional<Branch>& branch) {
     cubes[1].emplace_back(*branch, false);
   }
   worker.subtree.reset();
-  if (P(V, 0)) fprintf(stderr, "share\n");  // DBG
   crew_.count(std::exchange(worker.subtree.counters, {}));
 
   const std::lock_guard lock(mutex_);
