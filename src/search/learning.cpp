@@ -187,9 +187,13 @@ bool Solver::decide_active() {
     if (size > 1) variables_[heap_[at] = last].heap_position = at;
     variables_[top].heap_position = 0;
     if (values_[2 * top] || variables_[top].activity < increment_ * activity_horizon) continue;
-    const bool value = variables_[top].last_value;
+    const Meaning::Kind kind = meanings_[top].kind;
+    const bool value = variables_[top].last_value &&
+                       !(frugal && (kind == Meaning::Kind::choice || kind == Meaning::Kind::cover));
     // A goal that was not needed last time is left open rather than denied.
-    if (!value && (slots_[2 * top].flags & is_goal) && !(slots_[2 * top + 1].flags & is_goal)) continue;
+    if (!variables_[top].last_value && (slots_[2 * top].flags & is_goal) &&
+        !(slots_[2 * top + 1].flags & is_goal))
+      continue;
     decide(with_value(Lit{2 * top}, value));
     return true;
   }

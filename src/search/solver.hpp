@@ -163,6 +163,8 @@ class Solver {
   /// A repeatable stand-in for time.
   std::uint64_t work() const { return counters.propagations; }
 
+  /// Tries to do without a term before it goes back to it, which gives wider boxes.
+  bool frugal = false;
   Counters counters;
   const std::atomic<bool>* cancel = nullptr;
 

@@ -25,6 +25,7 @@ Sweeper::Sweeper(Forest forest, const std::vector<Cube>& cubes, Collection& coll
                  const Progress& progress)
     : collection_(collection), crew_(crew), progress_(progress) {
   for (auto& subtree : forest) {
+    subtree->frugal = true;
     auto exchange = std::make_shared<Exchange>(*subtree);
     workers_.push_back(std::make_unique<Worker>(Searcher{std::move(*subtree), std::move(exchange), {}, {}}));
     workers_.back()->cubes = cubes;
