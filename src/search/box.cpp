@@ -126,16 +126,20 @@ bool has_boxes(const Setting& setting) {
          constraints.partial_functions.empty();
 }
 
-Box box_of(const Subtree& subtree) {
+Box box_of(const Space& space, std::vector<NodeTerm> network) {
+  std::ranges::sort(network, {},
+                    [&](NodeTerm term) { return std::pair(space.rank[term.node], term.literals); });
   Box box;
-  for (const Node node : subtree.setting().space.order)
-    if (subtree.is_true(subtree.has_function(node))) box.push_back({node, {}, {}, subtree.function(node)});
+  for (const auto [node, literals] : network) {
+    if (box.empty() || box.back().node != node) box.push_back({node, {}, {}, {}});
+    box.back().fixed.push_back(literals);
+  }
   return box;
 }
 
 Box box_around(Subtree& subtree, BoxKind kind) {
   const Setting& setting = subtree.setting();
-  if (!has_boxes(setting)) return box_of(subtree);
+  if (!has_boxes(setting)) return box_of(setting.space, subtree.network());
   const Space& space = setting.space;
   const Scenario scenario = subtree.scenario();
   const std::vector<Demand> asked = demands(setting, scenario);

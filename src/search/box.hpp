@@ -30,8 +30,8 @@ enum class BoxKind {
 
 /// A box around the solution in hand.
 Box box_around(Subtree& subtree, BoxKind kind);
-/// The box of that solution alone.
-Box box_of(const Subtree& subtree);
+/// The box of one network.
+Box box_of(const Space& space, std::vector<NodeTerm> network);
 /// Whether a scenario says all that a network must do, so that box_around() is more than box_of().
 bool has_boxes(const Setting& setting);
 

@@ -37,12 +37,16 @@ void Enumerator::close_universe() {
 
 // The terms of a minimal network are a universe with nothing else in it.
 void Enumerator::seed(Forest& forest, const std::vector<NodeTerm>& incumbent) {
-  Subtree* const holder = least_within(forest, incumbent, seeding_effort, crew_);
-  if (!holder) return;
-  universe_ = holder->network();
+  const Space& space = forest.front()->setting().space;
+  if (collection_.kind() == BoxKind::smallest) {
+    universe_ = incumbent;
+    collection_.add(box_of(space, incumbent));
+  } else if (Subtree* const holder = least_within(forest, incumbent, seeding_effort, crew_)) {
+    universe_ = holder->network();
+    collection_.add(enough_ == 1 ? box_of(space, universe_) : box_around(*holder, BoxKind::minimal));
+    holder->reset();
+  }
   std::sort(universe_.begin(), universe_.end());
-  collection_.add(enough_ == 1 ? box_of(*holder) : box_around(*holder, BoxKind::minimal));
-  holder->reset();
   close_universe();
 }
 
@@ -71,7 +75,7 @@ bool Enumerator::prove_more(Sweeper& sweeper) {
 
 Enumerator::Result Enumerator::run(Forest forest, const std::vector<NodeTerm>& incumbent) {
   const bool minimal = collection_.kind() == BoxKind::minimal;
-  if (minimal) seed(forest, incumbent);
+  if (collection_.kind() != BoxKind::whole) seed(forest, incumbent);
   Sweeper sweeper(std::move(forest), partition_.cubes(minimal), collection_, crew_, progress_);
   while (!satisfied()) {
     const bool due = minimal && (box_count() >= free_boxes || candidates().count() >= enough_);

@@ -18,7 +18,7 @@ class Enumerator {
     Diagram networks;  ///< All are proved members.
     bool complete = false;
   };
-  /// `incumbent` is where to look first.
+  /// `incumbent` is where to look first. For `smallest` boxes it must be a member.
   Result run(Forest forest, const std::vector<NodeTerm>& incumbent);
   std::size_t box_count() const { return collection_.box_count(); }
 

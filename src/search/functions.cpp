@@ -20,11 +20,12 @@ bool in_class(Mask term, const Functions::Choice& choice) {
 
 Functions::Functions(const Setting& setting)
     : Solver(setting.timeline.cells.size() > setting.options.large_problem,
-             setting.options.large_problem / 32),
+             setting.options.large_problem / 5),
       setting_(setting),
       space_(setting.space),
       nodes_(space_.size()) {
   cancel = setting.options.cancel;
+  if (large()) reserve(3 * setting.timeline.cells.size());
   for (const Node node : space_.order) {
     const std::size_t count = space_.regulators[node].size();
     if (count == 0) continue;

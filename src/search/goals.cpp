@@ -69,6 +69,7 @@ bool Solver::pursue() {
       if (is_false(option)) continue;
       if (is_true(option)) {
         met = any_order || !unproved(option);
+        if (met && large_ && options(frame.requirement).size() > 1) add_dependent(option, goal);
         if (met) break;
         if (subgoal == Lit::no && !(slots_[code(option)].flags & (open | stuck))) subgoal = option;
         continue;
@@ -108,6 +109,13 @@ bool Solver::advance() {
     }
     if (pursue()) return true;
     if (!urgent_.empty()) continue;
+    if (!unsettled_.empty()) {
+      const Lit lit = unsettled_.back();
+      if (values_[code(lit)] == 0 && (slots_[code(lit)].flags & root)) return decide(lit), true;
+      unsettled_.pop_back();
+      if (is_true(lit) && unproved(lit)) unsettled_.push_back(lit), push_goal(lit);
+      continue;
+    }
     while (scanned_ < trail_.size() && !unproved(trail_[scanned_])) ++scanned_;
     if (scanned_ < trail_.size()) {
       push_goal(trail_[scanned_]);
@@ -137,7 +145,8 @@ void Solver::restart() {
   }
   for (; scanned_ < trail_.size(); ++scanned_)
     if (slots_[code(trail_[scanned_])].flags & is_goal) insist_on(trail_[scanned_]);
-  sweep_start_ = sweep_reach_;
+  // In a large problem the nodes upstream go first, since all else would rest on them.
+  sweep_start_ = large_ ? 0 : sweep_reach_;
 }
 
 // A literal that is always true stays on the list, since other searches may doubt it for other reasons.
@@ -189,11 +198,12 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
       restart_work = work();
     } else if (overrule_defiant()) {
       continue;
+    } else if (large_ && tend()) {
+      continue;
     } else if (work() > deadline || (cancel && cancel->load(std::memory_order_relaxed))) {
       return Outcome::stopped;
-    } else if (dependents_.size() > dependent_limit_) {
-      begin_lap();
     } else if (!decide_active() && !advance()) {
+      if (large_ && refine(true)) continue;
       if (retracted_) {
         begin_lap();
         continue;

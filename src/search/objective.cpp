@@ -29,18 +29,25 @@ Weight Objective::value(const Solver& solver) const {
 
 void Objective::begin(Solver& solver) {
   threshold_ = std::numeric_limits<Weight>::max();
+  stratified_ = !solver.large();
   widen(solver);
 }
 
+void Objective::stratify(Solver& solver) {
+  if (std::exchange(stratified_, true)) return;
+  for (const Charge& charge : charges_) threshold_ = std::max(threshold_, charge.payment / 6);
+  for (const Charge& charge : charges_) enforce(solver, charge);
+}
+
 // Dear charges come first, so that cores raise the bound in large steps. That takes a solution for each
-// stratum, which a large problem cannot afford.
+// stratum, which a large problem can afford only if its cores are wide.
 void Objective::widen(Solver& solver) {
   solver.reset();
   if (count_cores(solver)) return;
   Weight next = 0;
   for (const Charge& charge : charges_)
     if (charge.amount < threshold_ && !solver.never(charge.lit)) next = std::max(next, charge.amount);
-  threshold_ = solver.large() ? 1 : next / 2 + 1;
+  threshold_ = stratified_ ? next / 2 + 1 : 1;
   for (const Charge& charge : charges_) enforce(solver, charge);
 }
 

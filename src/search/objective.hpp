@@ -26,6 +26,10 @@ class Objective {
   void begin(Solver& solver);
   /// Raises the bound. The core's counter is made later, so that disjoint cores are found first.
   void add_core(Solver& solver, const std::vector<Lit>& core);
+  /// Makes the counters that are due, and returns false if none is.
+  bool count_cores(Solver& solver);
+  /// Leaves the cheapest charges for later, unless that is done already. Nothing may be decided.
+  void stratify(Solver& solver);
   /// After a solution that meets all doubts: doubts more charges.
   void widen(Solver& solver);
   /// Rules out each charge that alone would take the sum above `most`.
@@ -55,7 +59,6 @@ class Objective {
   std::uint32_t make_counter(Lits inputs);
   void extend(Solver& solver, std::uint32_t counter, std::size_t outputs);
   void charge_next(Solver& solver, std::uint32_t counter);
-  bool count_cores(Solver& solver);
 
   std::vector<Charge> charges_;
   std::unordered_map<Lit, std::uint32_t> position_;
@@ -63,6 +66,7 @@ class Objective {
   std::vector<std::pair<std::vector<Lit>, Weight>> cores_;
   Weight bound_ = 0;
   Weight threshold_ = 0;  // Charges of at least this are doubted; 0: none.
+  bool stratified_ = false;
   std::optional<Weight> slack_;
   std::vector<Lit> incurred_;
 };

@@ -89,7 +89,7 @@ Family find_unlike(const Forest& whole, const IdentifyOptions& options, Crew& cr
 
     std::vector<const Side*> kept;
     std::vector<TermId> row;
-    for (const Side& side : box_of(*holder)) {
+    for (const Side& side : box_of(space, holder->network())) {
       kept.push_back(&sides.emplace_back(side));
       for (const Mask term : side.fixed) {
         ++uses[{side.node, term}];

@@ -17,6 +17,16 @@ Solver::Solver(bool large, std::size_t short_way) : requirements_(1), large_(lar
   assign(new_literal(), 0, decided);
 }
 
+void Solver::reserve(std::size_t variables) {
+  slots_.reserve(2 * variables);
+  variables_.reserve(variables);
+  meanings_.reserve(variables);
+  watches_.reserve(10 * variables);
+  clauses_.reserve(6 * variables);
+  requirements_.reserve(8 * variables);
+  dependents_.reserve(4 * variables);
+}
+
 Lit Solver::new_literal(Meaning meaning) {
   const Lit lit{literal_count()};
   for (int sign = 0; sign < 2; ++sign) {
@@ -202,7 +212,9 @@ void Solver::overrule(Lit lit) {
 void Solver::propagate() {
   while (head_ < trail_.size() && !failed_) {
     const Lit lit = trail_[head_++];
+    if (lit == Lit::yes) continue;
     ++counters.propagations;
+    ++work_;
     const Slot& slot = slots_[code(lit)];
     if (slot.doubts && level(lit) == 0) defiant_.push_back(lit);
     if ((slot.doubts & doubts_) && depth() > 0) {
@@ -240,7 +252,10 @@ void Solver::backtrack(std::uint32_t target) {
     const Lit lit = trail_[i];
     if (level(lit) > target) {
       unassign(lit);
-    } else if (lit != Lit::yes) {
+      if (retracted_ && target > 0) undone_.push_back(lit);
+    } else if (lit == Lit::yes) {
+      --gaps_;
+    } else {
       variables_[variable(lit)].position = static_cast<std::uint32_t>(kept);
       trail_[kept++] = lit;
     }
@@ -249,12 +264,20 @@ void Solver::backtrack(std::uint32_t target) {
   head_ = std::min(head_, start.trail);
   scanned_ = std::min(scanned_, start.scanned);
   swept_ = std::min(swept_, start.swept);
+
   drop_goals();
   if (target < lap_depth_) retracted_ = true, lap_depth_ = target;
-  for (; proved_.size() > start.proved; proved_.pop_back()) slots_[code(proved_.back())].proof = 0;
+  for (; proved_.size() > start.proved; proved_.pop_back()) {
+    slots_[code(proved_.back())].proof = 0;
+    if (retracted_ && is_true(proved_.back())) unsettled_.push_back(proved_.back());
+  }
   if (target > 0) return;
   retracted_ = resumable_ = false;
   dependents_.resize(1);
+  undone_.clear();
+  unsettled_.clear();
+  next_rest_ = live_dependents_ = 0;
+  fresh_work_ = work_;
 }
 
 }  // namespace boolfit::search

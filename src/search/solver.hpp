@@ -93,6 +93,8 @@ class Solver {
   Solver& operator=(const Solver&) = delete;
   virtual ~Solver() = default;
 
+  /// Makes room for so many variables. Tables that double as they grow touch twice the memory.
+  void reserve(std::size_t variables);
   Lit new_literal(Meaning meaning = {});
   /// A literal that unfold() is called for when it first becomes true.
   Lit new_goal(Meaning meaning);
@@ -141,6 +143,8 @@ class Solver {
   /// After `stopped`: unless reset() comes first, the next solve() goes on from there, with the same
   /// arguments.
   void pause() { resumable_ = depth() > 0; }
+  /// The assignments that reset() would undo.
+  std::size_t assigned() const { return depth() ? trail_.size() - gaps_ - levels_[0].trail : 0; }
   bool large() const { return large_; }
   /// Undoes all decisions. Constraints are added after this, or from unfold() and notify().
   void reset() { backtrack(0); }
@@ -161,7 +165,7 @@ class Solver {
   void supports(Lit goal, std::span<const std::uint32_t> favoured, std::vector<Lit>& result) const;
 
   /// A repeatable stand-in for time.
-  std::uint64_t work() const { return counters.propagations; }
+  std::uint64_t work() const { return work_; }
 
   /// Tries to do without a term before it goes back to it, which gives wider boxes.
   bool frugal = false;
@@ -172,6 +176,9 @@ class Solver {
   /// Adds the goal's requirements, or returns false to leave it unexplained for now.
   virtual bool unfold(Lit goal) = 0;
   virtual void notify(Lit lit) = 0;
+  /// Called now and then in a large problem, and when it is `solved` but for the check. Returns true if it
+  /// has added constraints or doubts.
+  virtual bool refine(bool solved) = 0;
 
   void explain(Lit lit, std::uint32_t detail) { meanings_[variable(lit)].b = detail; }
   /// Among options, `goal` comes first while `hint` is true.
@@ -255,7 +262,10 @@ class Solver {
 
   // retraction.cpp: undoing one decision among many
   void record_dependence(Lit lit);
+  void add_dependent(Lit cause, Lit lit);
   void retract(Lit decision);
+  void mend_clauses(Lit undone);
+  bool tend();
   void undo_level(std::uint32_t target);
   void compact_trail();
   void begin_lap();
@@ -303,13 +313,15 @@ class Solver {
   std::size_t scanned_ = 0, swept_ = 0, sweep_start_ = 0, sweep_reach_ = 0;
   std::vector<Frame> goals_, stuck_;
 
-  // A retraction can leave clauses unpropagated and proofs unfounded. So the search goes over the whole trail
-  // again, until a lap needs none.
+  // A retraction can leave clauses unpropagated and proofs unfounded. Nearly all are mended on the spot. To
+  // be sure, the search then goes over the whole trail, until a lap needs no retraction.
   bool large_, retracted_ = false, resumable_ = false;
   std::size_t short_way_;
   std::uint32_t lap_depth_ = 0;
-  LargeVector<Dependent> dependents_{1};
-  std::size_t dependent_limit_ = 1 << 22;
+  LargeVector<Dependent> dependents_{1};  // Literals that it implied, and goals that it proved.
+  std::vector<Lit> undone_, unsettled_;   // Whose clauses to mend; goals and roots to see to again.
+  std::size_t live_dependents_ = 0, gaps_ = 0, next_rest_ = 0;
+  std::uint64_t work_ = 0, fresh_work_ = 0;
 
   std::vector<std::uint32_t> heap_{0};
   float increment_ = 1;

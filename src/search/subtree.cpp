@@ -7,6 +7,7 @@ namespace boolfit::search {
 namespace {
 
 constexpr std::uint64_t avoiding_effort = 100'000;
+constexpr std::size_t small_core = 6, wide_core = 20;
 
 }  // namespace
 
@@ -27,6 +28,14 @@ void Subtree::notify(Lit lit) {
   size.notify(*this, lit);
   size_limit.notify(*this, lit);
   Dynamics::notify(lit);
+}
+
+// Counters are made once the search has moved on from their cores, before much rests on those nodes. But now
+// and then it is let run to a solution, for the sake of the upper bound.
+bool Subtree::refine(bool solved) {
+  if (!minimising_ || work() - reported_ > 4 * std::uint64_t{literal_count()}) return false;
+  const bool moved_on = std::exchange(refined_bound_, minimising_->bound()) == minimising_->bound();
+  return (solved || moved_on) && minimising_->count_cores(*this);
 }
 
 // A smaller core gives a smaller counter and leaves more for the next core.
@@ -58,9 +67,12 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
   std::vector<Lit> members, premises;
   while (objective.bound() <= target.most()) {
     const std::uint64_t start = work();
+    minimising_ = &objective;
     const Outcome outcome = search(assumptions, costly, deadline);
+    minimising_ = nullptr;
     if (outcome == Outcome::stopped) return pause(), outcome;
     if (outcome == Outcome::found) {
+      reported_ = work();
       const Weight sum = objective.value(*this);
       target.on_solution(sum);
       if (sum == objective.bound()) return outcome;
@@ -75,9 +87,13 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
       return std::pair(objective.charge(a), a) < std::pair(objective.charge(b), b);
     });
     members.erase(std::unique(members.begin(), members.end()), members.end());
-    if (!large())
+    // Shrinking starts the search again, which is worth it in a large problem only after a hard one.
+    const bool afresh = !large() || (members.size() > small_core && 3 * (work() - start) > assigned());
+    if (afresh) {
       shrink(members, assumptions,
              std::min<std::uint64_t>((work() - start) / (5 * members.size() + 5) + 40, 400), premises);
+      reset();
+    }
     if (target.premises) target.premises->insert(target.premises->end(), premises.begin(), premises.end());
     if (members.empty()) break;
     withdraw();
@@ -85,6 +101,7 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
     premises.insert(premises.end(), members.begin(), members.end());
     add_clause(premises);
     objective.add_core(*this, members);
+    if (afresh && members.size() > wide_core) objective.stratify(*this);
   }
   return Outcome::refuted;
 }

@@ -49,9 +49,12 @@ class Subtree final : public Dynamics {
  private:
   void add_size_literal(Lit lit) override;
   void notify(Lit lit) override;
+  bool refine(bool solved) override;
   void shrink(std::vector<Lit>& core, Lits assumptions, std::uint64_t effort, std::vector<Lit>& premises);
 
-  std::uint64_t slices_ = 0;
+  Objective* minimising_ = nullptr;
+  std::uint64_t slices_ = 0, reported_ = 0;
+  Weight refined_bound_ = 0;
 };
 
 }  // namespace boolfit::search
