@@ -161,7 +161,7 @@ bool Solver::overrule_defiant() {
 Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline) {
   doubts_ = doubts;
   core_.clear();
-  constexpr std::uint64_t restart_gap = 200;
+  constexpr std::uint64_t restart_gap = 15;
   std::erase_if(defiant_, [&](Lit lit) { return !is_true(lit) || !slots_[code(lit)].doubts; });
   defied_ = 0;
   std::uint64_t restart_conflicts = counters.conflicts, restart_work = work();
@@ -191,7 +191,7 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
       if (counters.conflicts < restart_conflicts + restart_gap || work() < restart_work + 4 * trail_.size())
         continue;
       const bool tidy = learnt_count_ > learnt_limit_ + variables_.size() / 8;
-      if (!tidy && recent_glue_ < 1.1 * usual_glue_) continue;
+
       backtrack(tidy ? 0 : 1);
       if (!tidy && swept_ == 0) sweep_start_ = sweep_reach_;
       restart_conflicts = counters.conflicts;

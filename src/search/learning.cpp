@@ -78,9 +78,6 @@ void Solver::learn() {
   std::uint32_t glue = 1;
   for (std::size_t i = 2; i < learnt_.size(); ++i) glue += level(learnt_[i]) != level(learnt_[i - 1]);
   if (teaching_ && glue <= shared_glue) lessons_.push_back({learnt_, glue});
-  recent_glue_ += (glue - recent_glue_) / 32;
-  usual_glue_ +=
-      (glue - usual_glue_) / static_cast<double>(std::min<std::uint64_t>(counters.conflicts, 4096));
 
   const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;
   const std::uint32_t target = std::max(jump, 1U);

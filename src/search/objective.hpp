@@ -24,7 +24,7 @@ class Objective {
 
   /// Doubts the dearest charges as `costly`.
   void begin(Solver& solver);
-  /// Raises the bound. The core's counter is made later, so that disjoint cores are found first.
+  /// Raises the bound. The core's counter is made by count_cores().
   void add_core(Solver& solver, const std::vector<Lit>& core);
   /// Makes the counters that are due, and returns false if none is.
   bool count_cores(Solver& solver);

@@ -61,7 +61,8 @@ class BranchAndBound {
                                    if (sum >= best_) return;
                                    best_ = sum;
                                    if (goal_.on_improvement) goal_.on_improvement(*subtree, sum);
-                                 }};
+                                 },
+                                 nullptr, &best_};
     objective.harden(*subtree, most());
     objective.begin(*subtree);
     // Conflicts between thoughts of splitting, and the fewest cores that they should give.

@@ -44,16 +44,12 @@ Lit Solver::new_goal(Meaning meaning) {
   return goal;
 }
 
-void Solver::add_watch(Lit lit, Watch watch) {
-  Slot& slot = slots_[code(lit)];
-  if (slot.watch_count == slot.watch_capacity) {
-    const auto moved = static_cast<std::uint32_t>(watches_.size());
-    slot.watch_capacity = std::max(3U, 2 * slot.watch_capacity);
-    for (std::uint32_t i = 0; i < slot.watch_capacity; ++i)
-      watches_.push_back(i < slot.watch_count ? watches_[slot.watches + i] : Watch{});
-    slot.watches = moved;
-  }
-  watches_[slot.watches + slot.watch_count++] = watch;
+void Solver::widen_watches(Slot& slot) {
+  const auto moved = static_cast<std::uint32_t>(watches_.size());
+  slot.watch_capacity = std::max(3U, 2 * slot.watch_capacity);
+  watches_.resize(moved + slot.watch_capacity);
+  std::copy_n(&watches_[slot.watches], slot.watch_count, &watches_[moved]);
+  slot.watches = moved;
 }
 
 Solver::Reason Solver::attach(Lits clause, std::uint32_t glue) {
@@ -222,7 +218,7 @@ void Solver::propagate() {
       continue;
     }
     const unsigned flags = slot.flags;
-    propagate_clauses(~lit);
+    if (slots_[code(~lit)].watch_count) propagate_clauses(~lit);
     if (failed_ || !(flags & (folded | watched | urgent))) continue;
     if (flags & urgent) urgent_.push_back(lit);
     if ((flags & folded) && unfold(lit)) {

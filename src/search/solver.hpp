@@ -248,7 +248,12 @@ class Solver {
 
   // solver.cpp: assignment and propagation
   void add_requirement(Lit goal, Lits options, bool any_order);
-  void add_watch(Lit lit, Watch watch);
+  void widen_watches(Slot& slot);
+  void add_watch(Lit lit, Watch watch) {
+    Slot& slot = slots_[code(lit)];
+    if (slot.watch_count == slot.watch_capacity) widen_watches(slot);
+    watches_[slot.watches + slot.watch_count++] = watch;
+  }
   Reason attach(Lits clause, std::uint32_t glue);
   void assign(Lit lit, std::uint32_t at_level, Reason reason);
   void fail(Lits clause);
@@ -325,7 +330,6 @@ class Solver {
 
   std::vector<std::uint32_t> heap_{0};
   float increment_ = 1;
-  double recent_glue_ = 0, usual_glue_ = 0;
   std::vector<Lit> scratch_, learnt_;
   bool teaching_ = false;
   Lessons lessons_;

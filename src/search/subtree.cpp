@@ -38,11 +38,11 @@ bool Subtree::refine(bool solved) {
   return (solved || moved_on) && minimising_->count_cores(*this);
 }
 
-// A smaller core gives a smaller counter and leaves more for the next core.
+// A smaller core gives a smaller counter and leaves more for the next core. The cheapest members matter most.
 void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t effort,
                      std::vector<Lit>& premises) {
   std::vector<Lit> trial;
-  for (std::size_t kept = 0; kept < members.size() && members.size() > 1;) {
+  for (std::size_t kept = 0; kept < std::min(members.size(), small_core + 1) && members.size() > 1;) {
     trial.assign(assumptions.begin(), assumptions.end());
     for (std::size_t i = 0; i < members.size(); ++i)
       if (i != kept) trial.push_back(~members[i]);
@@ -66,6 +66,7 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
                           std::uint64_t deadline) {
   std::vector<Lit> members, premises;
   while (objective.bound() <= target.most()) {
+    if (target.best && objective.bound() >= *target.best) return reset(), Outcome::found;
     const std::uint64_t start = work();
     minimising_ = &objective;
     const Outcome outcome = search(assumptions, costly, deadline);
@@ -101,6 +102,8 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
     premises.insert(premises.end(), members.begin(), members.end());
     add_clause(premises);
     objective.add_core(*this, members);
+    if (!large()) objective.count_cores(*this);
+    if (afresh && !target.premises) objective.harden(*this, target.most());
     if (afresh && members.size() > wide_core) objective.stratify(*this);
   }
   return Outcome::refuted;

@@ -26,6 +26,8 @@ class Subtree final : public Dynamics {
     std::function<void(Weight)> on_solution;
     /// The assumptions that the bound rests on are added here, negated. Then `most` binds this call only.
     std::vector<Lit>* premises = nullptr;
+    /// The least sum known. A bound that reaches it is `found`, with no solution in hand.
+    const std::atomic<Weight>* best = nullptr;
   };
   /// Raises the objective's bound until a solution meets it; that solution is then in hand. After `stopped`
   /// it can be called again. The objective must have begun.
