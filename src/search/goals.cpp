@@ -161,7 +161,7 @@ bool Solver::overrule_defiant() {
 Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline) {
   doubts_ = doubts;
   core_.clear();
-  constexpr std::uint64_t restart_gap = 15;
+  const std::uint64_t restart_gap = collecting ? 200 : 15;
   std::erase_if(defiant_, [&](Lit lit) { return !is_true(lit) || !slots_[code(lit)].doubts; });
   defied_ = 0;
   std::uint64_t restart_conflicts = counters.conflicts, restart_work = work();

@@ -7,7 +7,7 @@
 namespace boolfit::search {
 namespace {
 
-constexpr float activity_decay = 0.75F;
+constexpr float activity_decay = 0.75F, collecting_decay = 0.9F;
 // A variable whose activity has faded below this share of one bump is left to the goals.
 constexpr float activity_horizon = 0.02F;
 constexpr std::uint32_t longest_backjump = 5;
@@ -89,7 +89,7 @@ void Solver::learn() {
   assign(learnt_[0], jump, jump ? attach(learnt_, glue | recently_used) : decided);
   failed_ = false;
 
-  increment_ /= activity_decay;
+  increment_ /= collecting ? collecting_decay : activity_decay;
   if (increment_ > 1e28F) {
     for (Variable& state : variables_) state.activity *= 1e-30F;
     increment_ *= 1e-30F;
@@ -186,7 +186,7 @@ bool Solver::decide_active() {
     if (values_[2 * top] || variables_[top].activity < increment_ * activity_horizon) continue;
     const Meaning::Kind kind = meanings_[top].kind;
     const bool value = variables_[top].last_value &&
-                       !(frugal && (kind == Meaning::Kind::choice || kind == Meaning::Kind::cover));
+                       !(collecting && (kind == Meaning::Kind::choice || kind == Meaning::Kind::cover));
     // A goal that was not needed last time is left open rather than denied.
     if (!variables_[top].last_value && (slots_[2 * top].flags & is_goal) &&
         !(slots_[2 * top + 1].flags & is_goal))

@@ -167,8 +167,9 @@ class Solver {
   /// A repeatable stand-in for time.
   std::uint64_t work() const { return work_; }
 
-  /// Tries to do without a term before it goes back to it, which gives wider boxes.
-  bool frugal = false;
+  /// Suits the search to collecting boxes, which are widest if it keeps its trace and tries to do without
+  /// terms.
+  bool collecting = false;
   Counters counters;
   const std::atomic<bool>* cancel = nullptr;
 

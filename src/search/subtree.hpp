@@ -29,8 +29,8 @@ class Subtree final : public Dynamics {
     /// The least sum known. A bound that reaches it is `found`, with no solution in hand.
     const std::atomic<Weight>* best = nullptr;
   };
-  /// Raises the objective's bound until a solution meets it; that solution is then in hand. After `stopped`
-  /// it can be called again. The objective must have begun.
+  /// Raises the objective's bound until a solution meets it; that solution is then in hand, but see `best`.
+  /// After `stopped` it can be called again. The objective must have begun.
   Outcome minimise(Objective& objective, Lits assumptions, const Target& target, std::uint64_t deadline);
 
   /// Finds a solution that does without as many of these terms as is easy, the earlier ones above all.

@@ -5,6 +5,9 @@
 namespace boolfit::search {
 namespace {
 
+// A search that has found nothing in so many slices is a hard refutation.
+constexpr unsigned barren_slices = 4;
+
 // A term that one of two successive solutions has splits what is left more evenly than most.
 std::optional<Branch> toggled_term(std::vector<NodeTerm>& previous, std::vector<NodeTerm> network) {
   std::sort(network.begin(), network.end());
@@ -19,13 +22,20 @@ std::optional<Branch> toggled_term(std::vector<NodeTerm>& previous, std::vector<
   })};
 }
 
+void split(std::vector<Cube>& cubes, const Branch& branch) {
+  Cube other = cubes.back();
+  other.emplace_back(branch, false);
+  cubes.back().emplace_back(branch, true);
+  cubes.push_back(std::move(other));
+}
+
 }  // namespace
 
 Sweeper::Sweeper(Forest forest, const std::vector<Cube>& cubes, Collection& collection, Crew& crew,
                  const Progress& progress)
     : collection_(collection), crew_(crew), progress_(progress) {
   for (auto& subtree : forest) {
-    subtree->frugal = true;
+    subtree->collecting = true;
     auto exchange = std::make_shared<Exchange>(*subtree);
     workers_.push_back(std::make_unique<Worker>(Searcher{std::move(*subtree), std::move(exchange), {}, {}}));
     workers_.back()->cubes = cubes;
@@ -88,25 +98,30 @@ bool Sweeper::search_cube(Worker& worker, const std::vector<Lit>& exclusions) {
     assumptions.push_back(with_value(subtree.literal(branch), value));
   std::vector<NodeTerm> previous;
   std::uint64_t deadline = subtree.work() + subtree.slice();
-  for (bool paused = false; !crew_.cancelled() && collection_.box_count() < most_boxes_;) {
+  for (unsigned barren = 0; !crew_.cancelled() && collection_.box_count() < most_boxes_;) {
     // Blocking a box may start the search again, which a long one cannot afford.
-    if (!paused || !subtree.large()) collection_.block_new(subtree, worker.blocker, worker.blocked);
+    if (!barren || !subtree.large()) collection_.block_new(subtree, worker.blocker, worker.blocked);
     if (shared_ && crew_.size() > 1 && !subtree.large()) worker.exchange->trade(subtree, worker.member);
     subtree.pause();
     const Outcome outcome = subtree.search(assumptions, excluded, deadline);
     if (outcome == Outcome::refuted) return worker.cubes.pop_back(), true;
-    paused = outcome == Outcome::stopped;
-    const bool offer = shared_ && crew_.idle() && !(paused && subtree.large());
-    std::optional<Branch> branch =
-        offer && !paused ? toggled_term(previous, subtree.network()) : std::nullopt;
-    if (!paused) collect(subtree);
+    barren = outcome == Outcome::stopped ? barren + 1 : 0;
+    const bool offer = shared_ && crew_.idle() && !(barren && subtree.large());
+    std::optional<Branch> branch = offer && !barren && worker.cubes.size() == 1
+                                       ? toggled_term(previous, subtree.network())
+                                       : std::nullopt;
+    if (!barren) collect(subtree);
     if (subtree.work() > deadline) {
       crew_.report(progress_);
       shared_ = true;  // Not sooner: starting threads takes as long as a small problem does.
-      if (offer && !branch) branch = subtree.branch(assumptions);
+      // The halves of a hard refutation are often much easier than the whole, even on one thread.
+      const bool hard = barren > barren_slices && !subtree.large();
+      if (!branch && (offer ? worker.cubes.size() == 1 : hard)) branch = subtree.branch(assumptions);
       deadline = subtree.work() + subtree.slice();
     }
-    if (offer && (branch || worker.cubes.size() > 1)) return share(worker, branch), true;
+    if (branch) split(worker.cubes, *branch);
+    if (offer && worker.cubes.size() > 1) return share(worker), true;
+    if (branch) return true;
   }
   return false;
 }
@@ -123,13 +138,8 @@ void Sweeper::collect(Subtree& subtree) {
   collection_.add(std::move(box));
 }
 
-void Sweeper::share(Worker& worker, const std::optional<Branch>& branch) {
+void Sweeper::share(Worker& worker) {
   std::vector<Cube>& cubes = worker.cubes;
-  if (cubes.size() == 1 && branch) {
-    cubes.resize(2, cubes[0]);
-    cubes[0].emplace_back(*branch, true);
-    cubes[1].emplace_back(*branch, false);
-  }
   worker.subtree.reset();
   crew_.count(std::exchange(worker.subtree.counters, {}));
 

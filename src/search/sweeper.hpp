@@ -8,7 +8,7 @@
 namespace boolfit::search {
 
 /// Collects the boxes in some cubes of a forest. A thread with nothing to do takes half of another's cubes,
-/// or half of its last one.
+/// or half of its last one. Copies of one subtree share every box and their best nogoods.
 class Sweeper {
  public:
   Sweeper(Forest forest, const std::vector<Cube>& cubes, Collection& collection, Crew& crew,
@@ -39,7 +39,7 @@ class Sweeper {
   void work(Worker& worker);
   bool search_cube(Worker& worker, const std::vector<Lit>& exclusions);
   void collect(Subtree& subtree);
-  void share(Worker& worker, const std::optional<Branch>& branch);
+  void share(Worker& worker);
 
   Collection& collection_;
   Crew& crew_;
