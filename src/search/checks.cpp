@@ -150,7 +150,10 @@ bool Dynamics::refute_synchronous() {
     if (answer.verdict == Verdict::reachable) continue;
     if (cancel && *cancel) return true;
     if (answer.verdict == Verdict::undecided) {
+      // With all its traces, which would otherwise come up one by one and be as hard.
       ++counters.undecided;
+      whole.start.clear();
+      whole.legs.clear();
       rule_out(whole, first);
       return true;
     }

@@ -7,7 +7,8 @@ namespace boolfit::search {
 namespace {
 
 constexpr std::uint64_t avoiding_effort = 100'000;
-constexpr std::size_t small_core = 6, wide_core = 20;
+// The members that shrinking tries to do without.
+constexpr std::size_t shrinking_trials = 7;
 
 }  // namespace
 
@@ -42,7 +43,7 @@ bool Subtree::refine(bool solved) {
 void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t effort,
                      std::vector<Lit>& premises) {
   std::vector<Lit> trial;
-  for (std::size_t kept = 0; kept < std::min(members.size(), small_core + 1) && members.size() > 1;) {
+  for (std::size_t kept = 0; kept < std::min(members.size(), shrinking_trials) && members.size() > 1;) {
     trial.assign(assumptions.begin(), assumptions.end());
     for (std::size_t i = 0; i < members.size(); ++i)
       if (i != kept) trial.push_back(~members[i]);
@@ -64,6 +65,7 @@ void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t 
 
 Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& target,
                           std::uint64_t deadline) {
+  const std::size_t wide_core = setting_.options.large_problem / 500;
   std::vector<Lit> members, premises;
   while (objective.bound() <= target.most()) {
     if (target.best && objective.bound() >= *target.best) return reset(), Outcome::found;
@@ -89,7 +91,7 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
     });
     members.erase(std::unique(members.begin(), members.end()), members.end());
     // Shrinking starts the search again, which is worth it in a large problem only after a hard one.
-    const bool afresh = !large() || (members.size() > small_core && 3 * (work() - start) > assigned());
+    const bool afresh = !large() || (3 * members.size() > wide_core && 3 * (work() - start) > assigned());
     if (afresh) {
       shrink(members, assumptions,
              std::min<std::uint64_t>((work() - start) / (5 * members.size() + 5) + 40, 400), premises);
