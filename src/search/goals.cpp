@@ -165,7 +165,7 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
   std::erase_if(defiant_, [&](Lit lit) { return !is_true(lit) || !slots_[code(lit)].doubts; });
   defied_ = 0;
   std::uint64_t restart_conflicts = counters.conflicts, restart_work = work();
-  if (!std::exchange(resumable_, false)) backtrack(0);
+  if (!std::exchange(resumable_, false)) backtrack(0), failures_ = 0;
   for (;;) {
     if (depth() == 0) {
       if (!impossible_) restart();
@@ -209,6 +209,7 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
         continue;
       }
       ++counters.solutions;
+      failures_ = 0;
       return Outcome::found;
     }
   }

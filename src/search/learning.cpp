@@ -7,10 +7,10 @@
 namespace boolfit::search {
 namespace {
 
-constexpr float activity_decay = 0.75F, collecting_decay = 0.9F;
+constexpr float activity_decay = 0.75F, slow_decay = 0.9F;
 // A variable whose activity has faded below this share of one bump is left to the goals.
 constexpr float activity_horizon = 0.02F;
-constexpr std::uint32_t longest_backjump = 5;
+constexpr std::uint32_t longest_backjump = 5, many_failures = 50;
 constexpr std::uint32_t lasting_glue = 2, shared_glue = 8, recently_used = 1U << 30;
 enum Seen : std::uint8_t { unseen, in_clause, implied, not_implied };
 
@@ -40,6 +40,8 @@ bool Solver::redundant(Lit lit, int depth_left) {
 
 void Solver::learn() {
   ++counters.conflicts;
+  // A long refutation may be about the order of events, so it branches on anything and keeps a longer memory.
+  const bool stubborn = orders_events_ && ++failures_ > many_failures;
   learnt_.assign(1, Lit::no);
   Lits causes = conflict_;
   Lit storage{};
@@ -50,7 +52,7 @@ void Solver::learn() {
       if (state.seen || state.level == 0) continue;
       state.seen = in_clause;
       touched_.push_back(variable(cause));
-      if (state.level > 1 && state.basic) bump(variable(cause));
+      if (state.level > 1 && (state.basic || stubborn)) bump(variable(cause));
       if (state.level < conflict_level_) {
         learnt_.push_back(cause);
       } else {
@@ -89,7 +91,7 @@ void Solver::learn() {
   assign(learnt_[0], jump, jump ? attach(learnt_, glue | recently_used) : decided);
   failed_ = false;
 
-  increment_ /= collecting ? collecting_decay : activity_decay;
+  increment_ /= collecting || stubborn ? slow_decay : activity_decay;
   if (increment_ > 1e28F) {
     for (Variable& state : variables_) state.activity *= 1e-30F;
     increment_ *= 1e-30F;

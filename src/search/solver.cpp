@@ -35,6 +35,7 @@ Lit Solver::new_literal(Meaning meaning) {
   }
   variables_.emplace_back().basic = meaning.basic();
   meanings_.push_back(meaning);
+  orders_events_ |= meaning.kind == Meaning::Kind::event;
   return lit;
 }
 

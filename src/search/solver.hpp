@@ -331,6 +331,8 @@ class Solver {
 
   std::vector<std::uint32_t> heap_{0};
   float increment_ = 1;
+  bool orders_events_ = false;
+  std::uint64_t failures_ = 0;  // Since the last answer.
   std::vector<Lit> scratch_, learnt_;
   bool teaching_ = false;
   Lessons lessons_;
