@@ -17,6 +17,16 @@ bool Functions::crowded(Node node) const {
 }
 
 void Functions::require_value(Lit goal, Node node, Moment moment, bool value) {
+  if (space_.regulators[node].size() == 1 && space_.admissible && choices_of(node).size() == 2) {
+    // The only function is its regulator, as in the links of a chain.
+    const auto [regulator, sign] = space_.regulators[node][0];
+    const Lit used = choices_[choices_of(node)[1]].used;
+    if (value)
+      require(goal, {used});
+    else
+      entail(goal, {used});
+    return require(goal, {sees(moment, node, {regulator, sign == value})});
+  }
   entail(goal, {has_function(node)});
   if (choices_of(node).empty()) return;
   const std::uint32_t all = choices_of(node)[0];

@@ -135,9 +135,21 @@ bool Solver::advance() {
   }
 }
 
+void Solver::take_as_guide() {
+  guide_.clear();
+  for (std::uint32_t var = 0; var < variables_.size() && depth() > 0 && !large_; ++var)
+    guide_.push_back(with_value(Lit{2 * var}, is_true(Lit{2 * var})));
+}
+
+void Solver::follow_guide() {
+  if (collecting) return;
+  for (const Lit lit : guide_) variables_[variable(lit)].last_value = positive(lit);
+}
+
 // Begins again from what is always true.
 void Solver::restart() {
   backtrack(0);
+  follow_guide();
   propagate();
   if (!impossible_ && learnt_count_ > learnt_limit_ + variables_.size() / 8) {
     forget_clauses();
@@ -194,6 +206,7 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
 
       backtrack(tidy ? 0 : 1);
       if (!tidy && swept_ == 0) sweep_start_ = sweep_reach_;
+      follow_guide();
       restart_conflicts = counters.conflicts;
       restart_work = work();
     } else if (overrule_defiant()) {

@@ -76,9 +76,13 @@ void Solver::learn() {
       learnt_.end());
   for (const std::uint32_t var : touched_) variables_[var].seen = unseen;
   touched_.clear();
-  std::sort(learnt_.begin() + 1, learnt_.end(), [&](Lit a, Lit b) { return level(a) > level(b); });
-  std::uint32_t glue = 1;
-  for (std::size_t i = 2; i < learnt_.size(); ++i) glue += level(learnt_[i]) != level(learnt_[i - 1]);
+  const std::uint64_t stamp = ++learnt_total_;
+  std::uint32_t glue = 0;
+  for (std::size_t i = 1; i < learnt_.size(); ++i) {
+    glue += std::exchange(levels_[level(learnt_[i]) - 1].seen, stamp) != stamp;
+    if (level(learnt_[i]) > level(learnt_[1])) std::swap(learnt_[1], learnt_[i]);
+  }
+  glue = std::max(glue, 1U);
   if (teaching_ && glue <= shared_glue) lessons_.push_back({learnt_, glue});
 
   const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;

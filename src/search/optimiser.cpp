@@ -23,6 +23,7 @@ class BranchAndBound {
       Objective& objective = (*leaf).*goal_.objective;
       if (objective.bound() > most()) continue;
       objective.cap(*leaf, most());
+      leaf->take_as_guide();
       forest.push_back(std::move(leaf));
     }
     return result;

@@ -148,6 +148,9 @@ class Solver {
   bool large() const { return large_; }
   /// Undoes all decisions. Constraints are added after this, or from unfold() and notify().
   void reset() { backtrack(0); }
+  /// After each restart of a small problem, decisions follow the solution in hand. With none, they no longer
+  /// do.
+  void take_as_guide();
   /// From notify(): reports a nogood whose literals are all false. It is reordered.
   void refute(std::span<Lit> clause);
   /// Has the next solve() offer the literals that are always true to unfold() and notify() again.
@@ -230,6 +233,7 @@ class Solver {
   };
   struct Level {
     std::size_t trail, scanned, swept, proved;
+    std::uint64_t seen = 0;  // By which nogood last.
   };
   struct Frame {
     Lit goal;
@@ -295,6 +299,7 @@ class Solver {
   void drop_goals();
   void refute_loop(Lit goal);
   void restart();
+  void follow_guide();
 
   LargeVector<Value> values_;
   LargeVector<Slot> slots_;
@@ -330,9 +335,10 @@ class Solver {
   std::uint64_t work_ = 0, fresh_work_ = 0;
 
   std::vector<std::uint32_t> heap_{0};
+  std::vector<Lit> guide_;
   float increment_ = 1;
   bool orders_events_ = false;
-  std::uint64_t failures_ = 0;  // Since the last answer.
+  std::uint64_t learnt_total_ = 0, failures_ = 0;  // The second since the last answer.
   std::vector<Lit> scratch_, learnt_;
   bool teaching_ = false;
   Lessons lessons_;

@@ -7,8 +7,8 @@ namespace boolfit::search {
 namespace {
 
 constexpr std::uint64_t avoiding_effort = 100'000;
-// The members that shrinking tries to do without.
-constexpr std::size_t shrinking_trials = 7;
+// Shrinking ends once so many members have proved necessary.
+constexpr std::size_t shrinking_trials = 4;
 
 }  // namespace
 
@@ -77,6 +77,7 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
     if (outcome == Outcome::found) {
       reported_ = work();
       const Weight sum = objective.value(*this);
+      if (target.best && sum < *target.best) take_as_guide();
       target.on_solution(sum);
       if (sum == objective.bound()) return outcome;
       if (!target.premises) objective.harden(*this, target.most());
