@@ -209,9 +209,7 @@ Outcome Solver::solve(Lits assumptions, unsigned doubts, std::uint64_t deadline)
       follow_guide();
       restart_conflicts = counters.conflicts;
       restart_work = work();
-    } else if (overrule_defiant()) {
-      continue;
-    } else if (large_ && tend()) {
+    } else if (overrule_defiant() || (large_ && tend())) {
       continue;
     } else if (work() > deadline || (cancel && cancel->load(std::memory_order_relaxed))) {
       return Outcome::stopped;
