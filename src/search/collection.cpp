@@ -49,8 +49,9 @@ class FunctionLister {
 
 }  // namespace
 
-Collection::Collection(const Space& space, BoxKind kind, std::optional<std::size_t> most_size)
-    : space_(space), kind_(kind), most_size_(most_size), builder_(space) {}
+Collection::Collection(const Space& space, BoxKind kind, std::optional<std::size_t> most_size,
+                       const std::atomic<bool>* cancel)
+    : space_(space), kind_(kind), most_size_(most_size), builder_(space, cancel) {}
 
 void Collection::add(Box box) {
   {

@@ -12,7 +12,8 @@ namespace boolfit::search {
 /// The boxes that all threads have found, and the networks in them.
 class Collection {
  public:
-  Collection(const Space& space, BoxKind kind, std::optional<std::size_t> most_size);
+  Collection(const Space& space, BoxKind kind, std::optional<std::size_t> most_size,
+             const std::atomic<bool>* cancel);
 
   BoxKind kind() const { return kind_; }
   void add(Box box);

@@ -16,6 +16,7 @@ class Crew {
   explicit Crew(const FitOptions& options, std::function<void(const Progress&)> progress = {});
 
   unsigned size() const { return size_; }
+  const std::atomic<bool>* cancel() const { return cancel_; }
   bool cancelled() const { return cancel_ && cancel_->load(std::memory_order_relaxed); }
   /// Whether a thread has nothing to do while the caller works.
   bool idle() const { return busy_ < size_; }

@@ -13,7 +13,8 @@ std::size_t mix(std::uint64_t tag, std::uint64_t a, std::uint64_t b) {
 
 }  // namespace
 
-DiagramBuilder::DiagramBuilder(const Space& space) : space_(space), vertices_(2, {~Key{0}, none, none}) {
+DiagramBuilder::DiagramBuilder(const Space& space, const std::atomic<bool>* cancel)
+    : space_(space), cancel_(cancel), vertices_(2, {~Key{0}, none, none}) {
   rebuild_tables();
 }
 
@@ -54,6 +55,7 @@ DiagramBuilder::Ref DiagramBuilder::remembered(Operation operation, Ref a, Ref b
   if (const Memo& memo = memos_[hash & (memos_.size() - 1)];
       memo.operation == operation && memo.a == a && memo.b == b)
     return memo.result;
+  if (cancel_ && cancel_->load(std::memory_order_relaxed) && --grace_ < 0) throw Interrupted();
   const Vertex top = vertices_[a];
   const Ref result = compute(top);
   memos_[hash & (memos_.size() - 1)] = {operation, a, b, result};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 
 #include "search/diagram.hpp"
@@ -13,7 +14,10 @@ class DiagramBuilder {
   /// A term's place in the order.
   using Key = std::uint64_t;
 
-  explicit DiagramBuilder(const Space& space);
+  /// Thrown from any operation that goes on long after `cancel` is set. The builder is then of no more use.
+  struct Interrupted : std::exception {};
+
+  explicit DiagramBuilder(const Space& space, const std::atomic<bool>* cancel = nullptr);
 
   Key key(NodeTerm term);
   /// `key` must come before every term of the two sets.
@@ -52,6 +56,8 @@ class DiagramBuilder {
   std::vector<Ref> reachable(std::span<Ref* const> roots) const;
 
   const Space& space_;
+  const std::atomic<bool>* cancel_;
+  std::int64_t grace_ = 1 << 20;  // Steps left after that.
   std::map<NodeTerm, Key> keys_;
   std::vector<NodeTerm> terms_;  // By the low half of the key.
   std::vector<Vertex> vertices_;

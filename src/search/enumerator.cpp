@@ -16,7 +16,7 @@ constexpr std::uint64_t seeding_effort = 30'000'000;
 Enumerator::Enumerator(const Space& space, BoxKind kind, std::optional<std::size_t> most_size, Shard shard,
                        std::size_t wanted, Progress progress, Crew& crew)
     : crew_(crew),
-      collection_(space, kind, most_size),
+      collection_(space, kind, most_size, crew.cancel()),
       partition_(space, shard),
       enough_(wanted ? static_cast<double>(wanted) : std::numeric_limits<double>::infinity()),
       progress_(std::move(progress)) {}
@@ -73,7 +73,8 @@ bool Enumerator::prove_more(Sweeper& sweeper) {
   return true;
 }
 
-Enumerator::Result Enumerator::run(Forest forest, const std::vector<NodeTerm>& incumbent) {
+// Returns true if the family is complete.
+bool Enumerator::enumerate(Forest forest, const std::vector<NodeTerm>& incumbent) {
   const bool minimal = collection_.kind() == BoxKind::minimal;
   if (collection_.kind() != BoxKind::whole) seed(forest, incumbent);
   Sweeper sweeper(std::move(forest), partition_.cubes(minimal), collection_, crew_, progress_);
@@ -81,12 +82,21 @@ Enumerator::Result Enumerator::run(Forest forest, const std::vector<NodeTerm>& i
     const bool due = minimal && (box_count() >= free_boxes || candidates().count() >= enough_);
     if (due && (!prove_more(sweeper) || satisfied())) break;
     // For new terms, or the end.
-    if (sweeper.sweep(box_count() / 4 + 1)) return {candidates(), true};
-    if (!minimal) progress_.found = (proved_ = candidates()).count();
-    if (crew_.cancelled()) break;
+    const bool complete = sweeper.sweep(box_count() / 4 + 1);
+    if (complete || !minimal) progress_.found = (proved_ = candidates()).count();
+    if (complete || crew_.cancelled()) return complete;
     crew_.report(progress_);
   }
-  return {std::move(proved_), false};
+  return false;
+}
+
+Enumerator::Result Enumerator::run(Forest forest, const std::vector<NodeTerm>& incumbent) {
+  try {
+    const bool complete = enumerate(std::move(forest), incumbent);
+    return {std::move(proved_), complete};
+  } catch (const DiagramBuilder::Interrupted&) {
+    return {std::move(proved_), false};
+  }
 }
 
 }  // namespace boolfit::search

@@ -23,6 +23,7 @@ class Enumerator {
   std::size_t box_count() const { return collection_.box_count(); }
 
  private:
+  bool enumerate(Forest forest, const std::vector<NodeTerm>& incumbent);
   void seed(Forest& forest, const std::vector<NodeTerm>& incumbent);
   bool prove_more(Sweeper& sweeper);
   void close_universe();
