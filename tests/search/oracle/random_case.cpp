@@ -181,7 +181,9 @@ void draw_options(Dice& dice, IdentifyOptions& options, unsigned features) {
   options.factor = dice.pick<int>({100, 100, 100, 100, 2, 10, 1000});
   options.threads = dice.pick<unsigned>({1, 1, 1, 2, 4});
   options.large_problem = dice.pick<std::size_t>({0, options.large_problem});
-  options.patience = dice.pick<std::uint64_t>({2, 30, options.patience});
+  // An impatient search of the large cases would make thousands of subtrees.
+  const auto patience = dice.pick<std::uint64_t>({2, 30, options.patience});
+  if (!(features & large)) options.patience = patience;
   options.seed = dice.percent(50) ? 0 : dice.below(1000);
   options.limit = 0;
   const auto some_weight = [&] {
