@@ -10,7 +10,7 @@ constexpr std::uint32_t first_depth = 1;
 
 }  // namespace
 
-Events::Events(const Setting& setting) : Traces(setting), events_(1), arcs_(1) {}
+Events::Events(const Setting& setting) : Turns(setting), events_(1), arcs_(1) {}
 
 std::uint32_t Events::add_event(Literal gives, std::uint32_t step, std::uint32_t number) {
   const auto index = static_cast<std::uint32_t>(events_.size());
@@ -84,7 +84,7 @@ void Events::require_phase_end(Lit goal, std::uint32_t ending, std::uint32_t obs
 }
 
 Lit Events::sees(Moment moment, Node target, Literal regulator) {
-  if (moment.kind != Moment::event) return Traces::sees(moment, target, regulator);
+  if (moment.kind != Moment::event) return Turns::sees(moment, target, regulator);
   const Event observer = events_[moment.index];
   if (regulator.node == target) return with_value(Lit::yes, regulator.value != observer.gives.value);
   const Lit at_start = state(regulator, observer.step);
@@ -135,7 +135,7 @@ bool Events::unfold(Lit goal) {
       return true;
     }
     default:
-      return Traces::unfold(goal);
+      return Turns::unfold(goal);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "search/traces.hpp"
+#include "search/turns.hpp"
 
 namespace boolfit::search {
 
@@ -15,7 +15,7 @@ using Name = std::array<std::uint64_t, 3>;
 /// order has no cycle, except among events that may be simultaneous. Events are made on demand, so a node's
 /// depth is limited at first; a goal beyond it is doubted as `too_deep`, and stays unexplained if it is true
 /// all the same.
-class Events : public Traces {
+class Events : public Turns {
  public:
   explicit Events(const Setting& setting);
 

@@ -159,6 +159,11 @@ void Functions::require_containing(Lit goal, std::uint32_t choice, std::uint32_t
   entail(goal, options);
 }
 
+Lit Functions::has_edge(Node node, std::uint32_t regulator) {
+  return space_.admissible ? edge(node, regulator)
+                           : new_goal({Kind::contains, choices_of(node)[0], regulator});
+}
+
 Lit Functions::uses(NodeTerm term) {
   if (choices_of(term.node).empty()) return Lit::no;
   std::uint32_t at = choices_of(term.node)[0];

@@ -9,10 +9,10 @@ namespace boolfit::search {
 
 /// When a function is evaluated. The layers above say what its regulators can be then.
 struct Moment {
-  enum Kind : std::uint32_t { step, corner, fixpoint, event };
+  enum Kind : std::uint32_t { step, corner, fixpoint, event, ever };
 
-  static Moment unpack(std::uint32_t packed) { return {static_cast<Kind>(packed & 3), packed >> 2}; }
-  std::uint32_t pack() const { return index << 2 | kind; }
+  static Moment unpack(std::uint32_t packed) { return {static_cast<Kind>(packed & 7), packed >> 3}; }
+  std::uint32_t pack() const { return index << 3 | kind; }
 
   Kind kind;
   std::uint32_t index;
@@ -61,6 +61,9 @@ class Functions : public Solver {
   virtual void add_size_literal(Lit lit) = 0;
   /// Makes `goal` need the node's function to give `value` at that moment.
   void require_value(Lit goal, Node node, Moment moment, bool value);
+
+  /// A goal that needs the regulator to be in one of the node's terms.
+  Lit has_edge(Node node, std::uint32_t regulator);
 
   bool unfold(Lit goal) override;
   void notify(Lit lit) override;

@@ -32,6 +32,9 @@ std::optional<Name> Events::name(Lit lit, std::span<const std::uint32_t> ids) co
     case Kind::yields:
     case Kind::active:
       return named(a, b, 0);
+    case Kind::tally:
+      return named(pack(tallies_[a].gives), tallies_[a].first,
+                   std::uint64_t{tallies_[a].times} << 32 | tallies_[a].regulator);
     case Kind::event:
       return named(pack(events_[a].gives), events_[a].step, events_[a].number);
     case Kind::sees:

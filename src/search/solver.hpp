@@ -41,6 +41,7 @@ struct Meaning {
     yields,
     active,
     steady,  // traces
+    tally,   // turns
     event,
     sees,
     phase,

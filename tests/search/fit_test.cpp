@@ -51,6 +51,10 @@ TEST_CASE("weights of inadmissible networks", "[fit]") { for_each_case(500, 0, c
 
 TEST_CASE("weights with many regulators", "[fit][wide]") { for_each_case(50, wide_node, check_unruly_fits); }
 
+TEST_CASE("weights of oscillating readouts", "[fit][oscillating]") {
+  for_each_case(200, oscillating, check_unruly_fits);
+}
+
 TEST_CASE("weights with control nodes", "[fit][constraints]") {
   for_each_case(200, control_nodes, check_unruly_fits);
 }

@@ -116,6 +116,11 @@ TEST_CASE("families behind false positives", "[identify]") {
   for_each_case(40, false_positives, check_family);
 }
 
+TEST_CASE("oscillating readouts", "[identify][oscillating]") {
+  for_each_case(100, oscillating, under(Semantics::general), check_family);
+  for_each_case(100, oscillating | every_constraint, check_family);
+}
+
 TEST_CASE("tolerances", "[identify]") { for_each_case(300, tolerances, check_family); }
 
 TEST_CASE("forced weight and size", "[identify]") { for_each_case(200, forcing, check_family); }

@@ -149,6 +149,16 @@ void draw_experiments(Dice& dice, Problem& problem, const Network& planted, unsi
   }
 }
 
+void add_oscillation(Dice& dice, Problem& problem) {
+  auto& points = problem.data.experiments.at(0).points;
+  const Node readout = dice.pick(problem.data.readouts);
+  bool value = dice.percent(50);
+  for (unsigned more = dice.between(4, 8); more--; value ^= dice.percent(85)) {
+    const double blur = dice.below(50) / 100.0;
+    points.push_back({points.back().time + 1, {{readout, value ? 1 - blur : blur}}});
+  }
+}
+
 void draw_partial_functions(Dice& dice, Problem& problem, const Network& planted, unsigned chance) {
   for (Node node = 0; node < problem.pkn.size(); ++node) {
     const bool wide = problem.pkn.regulators(node).size() > 4;
@@ -208,6 +218,7 @@ Problem random_problem(Dice& dice, unsigned features) {
   } else {
     draw_experiments(dice, problem, planted, features & wide_node ? dice.between(3, 8) : dice.between(1, 4));
   }
+  if (features & oscillating) add_oscillation(dice, problem);
   if (features & partial_functions) draw_partial_functions(dice, problem, planted, 30);
   if (features & fixpoints) draw_fixpoints(dice, problem, planted);
   if (features & control_nodes && !(features & fixpoints) && !problem.data.stimuli.empty()) {

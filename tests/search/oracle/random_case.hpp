@@ -33,6 +33,7 @@ enum Feature : unsigned {
   wide_node = 64,         ///< One node has 5 to 8 regulators.
   large = 128,            ///< Some thousand networks rather than some hundred.
   false_positives = 256,  ///< The permissive family has one, which few random cases do.
+  oscillating = 512,      ///< A readout turns about as often as a network can make it, or more.
   every_constraint = 31,
 };
 

@@ -1,0 +1,117 @@
+#include "search/turns.hpp"
+
+#include <array>
+
+namespace boolfit::search {
+namespace {
+
+// Events settle fewer turns quickly by themselves. The cost of counting grows with the square of the turns.
+constexpr std::uint32_t few_turns = 4, most_turns = 24;
+
+}  // namespace
+
+Turns::Turns(const Setting& setting) : Traces(setting) {
+  if (!setting.has_events()) return;
+  for (std::uint32_t first = 0, last = 0; first < timeline_.points.size(); first = ++last) {
+    while (!timeline_.points[last].last) ++last;
+    for (const Node readout : setting.problem.data.readouts) count_measured_turns(readout, first, last);
+  }
+}
+
+void Turns::count_measured_turns(Node readout, std::uint32_t first, std::uint32_t last) {
+  std::vector<std::pair<std::uint32_t, bool>> readings;
+  std::size_t measured_turns = 0;
+  for (std::uint32_t point = first; point <= last; ++point) {
+    const auto [role, value] = timeline_.cell(readout, point);
+    if (role != Timeline::Role::firm && role != Timeline::Role::measured) continue;
+    measured_turns += !readings.empty() && readings.back().second != value;
+    readings.emplace_back(point, value);
+  }
+  if (measured_turns < few_turns) return;
+  // By last value and length: the trace so far matches readings that alternate like that.
+  std::array<std::vector<Lit>, 2> zigzags{{{Lit::yes}, {Lit::yes}}};
+  for (const auto& [point, value] : readings) {
+    const Lit matched = state({readout, value}, point);
+    const std::vector<Lit>& shorter = zigzags[!value];
+    std::vector<Lit>& longer = zigzags[value];
+    longer.resize(std::min<std::size_t>(shorter.size(), most_turns + 1) + 1, Lit::no);
+    for (std::size_t length = 1; length < longer.size(); ++length) {
+      const Lit before = longer[length];
+      if (always(before)) continue;
+      longer[length] = new_literal();
+      add_clause({~before, longer[length]});
+      add_clause({~matched, ~shorter[length - 1], longer[length]});
+    }
+  }
+  for (const bool value : {false, true}) {
+    for (std::uint32_t length = few_turns + 1; length < zigzags[value].size(); ++length) {
+      add_clause({~zigzags[value][length], turns({readout, value}, first, length / 2)});
+      add_clause({~zigzags[value][length], turns({readout, !value}, first, (length - 1) / 2)});
+    }
+  }
+}
+
+Lit Turns::tally(const Tally& wanted) {
+  const auto [entry, added] = goals_.try_emplace(wanted);
+  if (added) {
+    entry->second = new_goal({Meaning::Kind::tally, static_cast<std::uint32_t>(tallies_.size())});
+    tallies_.push_back(wanted);
+  }
+  return entry->second;
+}
+
+Lit Turns::turns(Literal gives, std::uint32_t first, std::uint32_t times) {
+  const Timeline::Role role = timeline_.cell(gives.node, first).role;
+  if (times == 0 || role == Timeline::Role::control) return Lit::yes;
+  if (role == Timeline::Role::clamped || never(has_function(gives.node))) return Lit::no;
+  return tally({gives, first, times, Tally::own});
+}
+
+Lit Turns::pushes(Literal gives, std::uint32_t first, std::uint32_t times, std::uint32_t regulator) {
+  if (times == 0) return Lit::yes;
+  if (regulator == space_.regulators[gives.node].size()) return Lit::no;
+  return tally({gives, first, times, regulator});
+}
+
+Lit Turns::sees(Moment moment, Node target, Literal regulator) {
+  if (moment.kind != Moment::ever) return Traces::sees(moment, target, regulator);
+  const Lit at_start = state(regulator, moment.index);
+  if (at_start == Lit::yes || turns(regulator, moment.index, 1) == Lit::no) return at_start;
+  return tally({regulator, moment.index, 0, Tally::own});
+}
+
+void Turns::unfold_turns(Lit goal, Literal gives, std::uint32_t first, std::uint32_t times) {
+  if (times == 0) return require(goal, {state(gives, first), turns(gives, first, 1)});
+  if (times == 1) require_value(goal, gives.node, {Moment::ever, first}, gives.value);
+  for (const Literal either : {gives, !gives}) {
+    entail(goal, {turns(either, first, times - 1)});
+    entail(goal, {pushes(either, first, times - 1)});
+  }
+  // A node that starts with the value must first turn away from it.
+  entail(goal, {state(!gives, first), turns(!gives, first, times)});
+  entail(goal, {state(!gives, first), pushes(gives, first, times)});
+}
+
+void Turns::unfold_pushes(Lit goal, const Tally& what) {
+  const auto [gives, first, times, i] = what;
+  const auto [regulator, sign] = space_.regulators[gives.node][i];
+  entail(goal, {pushes(gives, first, times - 1, i)});
+  // Activating itself only keeps a node where it is.
+  const Lit counts = regulator == gives.node && sign ? Lit::no : has_edge(gives.node, i);
+  entail(goal, {pushes(gives, first, times, i + 1), counts});
+  for (std::uint32_t own = 0; own < times; ++own)
+    entail(goal, {pushes(gives, first, times - own, i + 1),
+                  turns({regulator, sign == gives.value}, first, own + 1)});
+}
+
+bool Turns::unfold(Lit goal) {
+  if (meaning(goal).kind != Meaning::Kind::tally) return Traces::unfold(goal);
+  const Tally what = tallies_[meaning(goal).a];
+  if (what.regulator == Tally::own)
+    unfold_turns(goal, what.gives, what.first, what.times);
+  else
+    unfold_pushes(goal, what);
+  return true;
+}
+
+}  // namespace boolfit::search
