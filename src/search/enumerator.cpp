@@ -11,6 +11,22 @@ constexpr double growth = 8;
 // Without a minimal network to start from, the first members cost far more.
 constexpr std::uint64_t seeding_effort = 30'000'000;
 
+// Slices, after which a round is given up.
+constexpr std::uint64_t first_patience = 4;
+
+Diagram::TermSet among(const std::vector<NodeTerm>& sorted, const Diagram& networks, bool inside = true) {
+  Diagram::TermSet result;
+  for (const NodeTerm term : networks.terms)
+    result.push_back(std::binary_search(sorted.begin(), sorted.end(), term) == inside);
+  return result;
+}
+
+std::vector<NodeTerm> joined(std::vector<NodeTerm> terms, const std::vector<NodeTerm>& more) {
+  terms.insert(terms.end(), more.begin(), more.end());
+  std::sort(terms.begin(), terms.end());
+  return terms;
+}
+
 }  // namespace
 
 Enumerator::Enumerator(const Space& space, BoxKind kind, std::optional<std::size_t> most_size, Shard shard,
@@ -19,19 +35,15 @@ Enumerator::Enumerator(const Space& space, BoxKind kind, std::optional<std::size
       collection_(space, kind, most_size, crew.cancel()),
       partition_(space, shard),
       enough_(wanted ? static_cast<double>(wanted) : std::numeric_limits<double>::infinity()),
-      progress_(std::move(progress)) {}
+      progress_(std::move(progress)),
+      patience_(first_patience) {}
 
-Diagram::TermSet Enumerator::in_universe(const Diagram& networks) const {
-  Diagram::TermSet known;
-  for (const NodeTerm term : networks.terms)
-    known.push_back(std::binary_search(universe_.begin(), universe_.end(), term));
-  return known;
-}
+void Enumerator::update_candidates() { candidates_ = partition_.own(collection_.networks()); }
 
 // Nothing is left within the universe, so its candidates are members.
 void Enumerator::close_universe() {
-  const Diagram all = candidates();
-  proved_ = all.restricted(in_universe(all));
+  update_candidates();
+  proved_ = candidates_.restricted(among(universe_, candidates_));
   progress_.found = proved_.count();
 }
 
@@ -50,27 +62,44 @@ void Enumerator::seed(Forest& forest, const std::vector<NodeTerm>& incumbent) {
   close_universe();
 }
 
-// Widens the universe until it has all candidates, or enough members. Returns false if it is cancelled.
-bool Enumerator::prove_more(Sweeper& sweeper) {
-  for (bool grown = true; grown && !satisfied();) {
-    const Diagram all = candidates();
-    Diagram::TermSet known = in_universe(all);
-    const double aim = std::min(enough_, std::max(growth * progress_.found, 16.0));
-    grown = all.grow(known);
-    if (!grown && all.count() < enough_) break;
-    // A universe may hold far more members than its candidates, so it grows in small steps.
-    const auto width = [&] { return std::count(known.begin(), known.end(), 1); };
-    const auto widest = width() + width() / 10;
-    while (width() < widest && all.restricted(known).count() < aim && all.grow(known)) {
-    }
-    for (std::size_t term = 0; term < known.size(); ++term)
-      if (known[term]) universe_.push_back(all.terms[term]);
-    std::sort(universe_.begin(), universe_.end());
-    universe_.erase(std::unique(universe_.begin(), universe_.end()), universe_.end());
-    if (!sweeper.exhaust(universe_)) return false;
-    close_universe();
+// A universe may hold far more members than its candidates, so it grows in small steps.
+std::vector<NodeTerm> Enumerator::next_terms() const {
+  const Diagram welcome = candidates_.restricted(among(shunned_, candidates_, false));
+  const Diagram::TermSet before = among(universe_, welcome);
+  Diagram::TermSet known = before;
+  const double aim = std::min(enough_, std::max(growth * progress_.found, 16.0));
+  const auto width = [&] { return std::count(known.begin(), known.end(), 1); };
+  welcome.grow(known);
+  const auto widest = width() + (wary_ ? 0 : width() / 30);
+  while (width() < widest && welcome.restricted(known).count() < aim && welcome.grow(known)) {
   }
-  return true;
+  std::vector<NodeTerm> terms;
+  for (std::size_t term = 0; term < known.size(); ++term)
+    if (known[term] && !before[term]) terms.push_back(welcome.terms[term]);
+  return terms;
+}
+
+// Widens the universe until it has all candidates that are not shunned, or enough members.
+void Enumerator::prove_more(Sweeper& sweeper) {
+  while (!satisfied() && !crew_.cancelled()) {
+    const std::vector<NodeTerm> terms = next_terms();
+    if (terms.empty()) break;
+    std::vector<NodeTerm> wider = joined(universe_, terms);
+    const std::uint64_t start = sweeper.slices();
+    if (sweeper.exhaust(wider, patience_ + spent_ / 4)) {
+      spent_ += sweeper.slices() - start;
+      universe_ = std::move(wider);
+      close_universe();
+    } else {
+      if (std::exchange(wary_, true)) shunned_ = joined(shunned_, terms);
+      update_candidates();
+    }
+    if (getenv("V"))
+      fprintf(stderr, "%.2f universe %zu +%zu shun %zu boxes %zu found %.0f cf %lu\n", clock() / 1e6,
+              universe_.size(), terms.size(), shunned_.size(), box_count(), progress_.found,
+              crew_.counters().conflicts);  // DBG
+  }
+  if (!std::exchange(shunned_, {}).empty()) patience_ *= 2;
 }
 
 // Returns true if the family is complete.
@@ -79,11 +108,12 @@ bool Enumerator::enumerate(Forest forest, const std::vector<NodeTerm>& incumbent
   if (collection_.kind() != BoxKind::whole) seed(forest, incumbent);
   Sweeper sweeper(std::move(forest), partition_.cubes(minimal), collection_, crew_, progress_);
   while (!satisfied()) {
-    const bool due = minimal && (box_count() >= free_boxes || candidates().count() >= enough_);
-    if (due && (!prove_more(sweeper) || satisfied())) break;
+    if (minimal && (box_count() >= free_boxes || candidates_.count() >= enough_)) prove_more(sweeper);
+    if (satisfied() || crew_.cancelled()) break;
     // For new terms, or the end.
     const bool complete = sweeper.sweep(box_count() / 4 + 1);
-    if (complete || !minimal) progress_.found = (proved_ = candidates()).count();
+    update_candidates();
+    if (complete || !minimal) progress_.found = (proved_ = candidates_).count();
     if (complete || crew_.cancelled()) return complete;
     crew_.report(progress_);
   }

@@ -8,6 +8,7 @@ namespace boolfit::search {
 ///
 /// A member is proved minimal once that holds for all networks made of some of its terms. So a family that is
 /// too large to finish is searched within a growing set of terms, and each round leaves only proved members.
+/// Some terms let in networks that are very hard to refute, and those are put off while others will do.
 class Enumerator {
  public:
   /// Stops early once `wanted` networks are proved; 0: never.
@@ -25,10 +26,10 @@ class Enumerator {
  private:
   bool enumerate(Forest forest, const std::vector<NodeTerm>& incumbent);
   void seed(Forest& forest, const std::vector<NodeTerm>& incumbent);
-  bool prove_more(Sweeper& sweeper);
+  std::vector<NodeTerm> next_terms() const;
+  void prove_more(Sweeper& sweeper);
+  void update_candidates();
   void close_universe();
-  Diagram::TermSet in_universe(const Diagram& networks) const;
-  Diagram candidates() { return partition_.own(collection_.networks()); }
   bool satisfied() const { return progress_.found >= enough_; }
 
   Crew& crew_;
@@ -36,8 +37,10 @@ class Enumerator {
   Partition partition_;
   double enough_;
   Progress progress_;
-  std::vector<NodeTerm> universe_;  // Sorted.
-  Diagram proved_;
+  std::vector<NodeTerm> universe_, shunned_;  // Sorted.
+  std::uint64_t patience_, spent_ = 0;        // Slices: for any round, and in those that ended.
+  bool wary_ = false;                         // A round has been given up.
+  Diagram candidates_, proved_;
 };
 
 }  // namespace boolfit::search

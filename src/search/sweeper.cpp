@@ -44,12 +44,14 @@ Sweeper::Sweeper(Forest forest, const std::vector<Cube>& cubes, Collection& coll
 
 bool Sweeper::sweep(std::size_t boxes) {
   universe_ = nullptr;
+  most_slices_ = Solver::unlimited;
   most_boxes_ = collection_.box_count() + boxes;
   return run();
 }
 
-bool Sweeper::exhaust(const std::vector<NodeTerm>& universe) {
+bool Sweeper::exhaust(const std::vector<NodeTerm>& universe, std::uint64_t slices) {
   universe_ = &universe;
+  most_slices_ = slices_ + slices;
   most_boxes_ = std::numeric_limits<std::size_t>::max();
   std::vector<std::vector<Cube>> open;
   open.reserve(workers_.size());
@@ -98,22 +100,25 @@ bool Sweeper::search_cube(Worker& worker, const std::vector<Lit>& exclusions) {
     assumptions.push_back(with_value(subtree.literal(branch), value));
   std::vector<NodeTerm> previous;
   std::uint64_t deadline = subtree.work() + subtree.slice();
-  for (unsigned barren = 0; !crew_.cancelled() && collection_.box_count() < most_boxes_;) {
+  for (unsigned barren = 0;
+       !crew_.cancelled() && collection_.box_count() < most_boxes_ && slices_ < most_slices_;) {
     // Blocking a box may start the search again, which a long one cannot afford.
     if (!barren || !subtree.large()) collection_.block_new(subtree, worker.blocker, worker.blocked);
-    if (shared_ && crew_.size() > 1 && !subtree.large()) worker.exchange->trade(subtree, worker.member);
+    // Not sooner: starting threads takes as long as a small problem does.
+    const bool shared = slices_ > 0;
+    if (shared && crew_.size() > 1 && !subtree.large()) worker.exchange->trade(subtree, worker.member);
     subtree.pause();
     const Outcome outcome = subtree.search(assumptions, excluded, deadline);
     if (outcome == Outcome::refuted) return worker.cubes.pop_back(), true;
     barren = outcome == Outcome::stopped ? barren + 1 : 0;
-    const bool offer = shared_ && crew_.idle() && !(barren && subtree.large());
+    const bool offer = shared && crew_.idle() && !(barren && subtree.large());
     std::optional<Branch> branch = offer && !barren && worker.cubes.size() == 1
                                        ? toggled_term(previous, subtree.network())
                                        : std::nullopt;
     if (!barren) collect(subtree);
     if (subtree.work() > deadline) {
       crew_.report(progress_);
-      shared_ = true;  // Not sooner: starting threads takes as long as a small problem does.
+      ++slices_;
       // The halves of a hard refutation are often much easier than the whole, even on one thread.
       const bool hard = barren > barren_slices && !subtree.large();
       if (!branch && (offer ? worker.cubes.size() == 1 : hard)) branch = subtree.branch(assumptions);

@@ -16,8 +16,11 @@ class Sweeper {
 
   /// Goes on where it stopped. Returns true once nothing is left, and false after so many more boxes.
   bool sweep(std::size_t boxes);
-  /// Leaves nothing that is made of these terms alone. Returns false if it is cancelled.
-  bool exhaust(const std::vector<NodeTerm>& universe);
+  /// Leaves nothing that is made of these terms alone. Returns false if it is cancelled, or after so many
+  /// slices.
+  bool exhaust(const std::vector<NodeTerm>& universe, std::uint64_t slices);
+  /// The slices of work that all threads have done.
+  std::uint64_t slices() const { return slices_; }
 
  private:
   struct Searcher {
@@ -47,7 +50,8 @@ class Sweeper {
 
   const std::vector<NodeTerm>* universe_ = nullptr;
   std::size_t most_boxes_ = 0;
-  std::atomic<bool> shared_ = false;
+  std::uint64_t most_slices_ = 0;
+  std::atomic<std::uint64_t> slices_ = 0;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };
