@@ -10,16 +10,16 @@ constexpr std::size_t backlog = 4096;
 
 // `rename` gives a variable's positive literal, or `yes` if it has none.
 template <class Rename>
-bool translate(Lesson& lesson, const Rename& rename) {
-  for (Lit& lit : lesson.clause) {
+bool translate(Nogood& nogood, const Rename& rename) {
+  for (Lit& lit : nogood.clause) {
     const Lit renamed = rename(variable(lit));
     if (renamed == Lit::yes) return false;
     lit = with_value(renamed, positive(lit));
   }
   // Two literals may stand for the same thing.
-  std::sort(lesson.clause.begin(), lesson.clause.end());
-  return std::adjacent_find(lesson.clause.begin(), lesson.clause.end(),
-                            [](Lit a, Lit b) { return variable(a) == variable(b); }) == lesson.clause.end();
+  std::sort(nogood.clause.begin(), nogood.clause.end());
+  return std::adjacent_find(nogood.clause.begin(), nogood.clause.end(),
+                            [](Lit a, Lit b) { return variable(a) == variable(b); }) == nogood.clause.end();
 }
 
 }  // namespace
@@ -39,27 +39,27 @@ void Exchange::name_new_literals(const Subtree& subtree, Member& member) {
 }
 
 void Exchange::trade(Subtree& subtree, Member& member) {
-  Lessons own = subtree.take_lessons(), news;
+  Nogoods own = subtree.take_nogoods(), news;
   {
     const std::lock_guard lock(mutex_);
     name_new_literals(subtree, member);
     news.assign(
-        lessons_.begin() + static_cast<std::ptrdiff_t>(member.read_ - std::min(member.read_, dropped_)),
-        lessons_.end());
-    if (lessons_.size() > 2 * backlog) {
-      lessons_.erase(lessons_.begin(), lessons_.begin() + backlog);
+        nogoods_.begin() + static_cast<std::ptrdiff_t>(member.read_ - std::min(member.read_, dropped_)),
+        nogoods_.end());
+    if (nogoods_.size() > 2 * backlog) {
+      nogoods_.erase(nogoods_.begin(), nogoods_.begin() + backlog);
       dropped_ += backlog;
     }
-    for (Lesson& lesson : own)
-      if (translate(lesson, [&](std::uint32_t var) { return Lit{2 * member.ids_[var]}; }))
-        lessons_.push_back(std::move(lesson));
-    member.read_ = dropped_ + lessons_.size();
+    for (Nogood& nogood : own)
+      if (translate(nogood, [&](std::uint32_t var) { return Lit{2 * member.ids_[var]}; }))
+        nogoods_.push_back(std::move(nogood));
+    member.read_ = dropped_ + nogoods_.size();
   }
   const auto local = [&](std::uint32_t id) {
     return id < member.literals_.size() ? member.literals_[id] : Lit::yes;
   };
-  for (Lesson& lesson : news)
-    if (translate(lesson, local)) subtree.add_nogood(lesson.clause, lesson.glue);
+  for (Nogood& nogood : news)
+    if (translate(nogood, local)) subtree.add_nogood(nogood.clause, nogood.glue);
 }
 
 }  // namespace boolfit::search

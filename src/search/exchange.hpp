@@ -33,7 +33,7 @@ class Exchange {
   std::uint32_t inherited_;
   std::mutex mutex_;
   std::unordered_map<Name, std::uint32_t, boost::hash<Name>> ids_;
-  Lessons lessons_;
+  Nogoods nogoods_;
   std::size_t dropped_ = 0;
 };
 

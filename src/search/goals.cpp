@@ -137,12 +137,11 @@ bool Solver::advance() {
 
 void Solver::take_as_guide() {
   guide_.clear();
-  for (std::uint32_t var = 0; var < variables_.size() && depth() > 0 && !large_; ++var)
+  for (std::uint32_t var = 0; var < variables_.size() && !large_; ++var)
     guide_.push_back(with_value(Lit{2 * var}, is_true(Lit{2 * var})));
 }
 
 void Solver::follow_guide() {
-  if (collecting) return;
   for (const Lit lit : guide_) variables_[variable(lit)].last_value = positive(lit);
 }
 

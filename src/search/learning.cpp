@@ -39,7 +39,7 @@ bool Solver::redundant(Lit lit, int depth_left) {
 }
 
 void Solver::learn() {
-  ++counters.conflicts;
+  const std::uint64_t stamp = ++counters.conflicts;
   // A long refutation may be about the order of events, so it branches on anything and keeps a longer memory.
   const bool stubborn = orders_events_ && ++failures_ > many_failures;
   learnt_.assign(1, Lit::no);
@@ -76,14 +76,13 @@ void Solver::learn() {
       learnt_.end());
   for (const std::uint32_t var : touched_) variables_[var].seen = unseen;
   touched_.clear();
-  const std::uint64_t stamp = ++learnt_total_;
   std::uint32_t glue = 0;
   for (std::size_t i = 1; i < learnt_.size(); ++i) {
     glue += std::exchange(levels_[level(learnt_[i]) - 1].seen, stamp) != stamp;
     if (level(learnt_[i]) > level(learnt_[1])) std::swap(learnt_[1], learnt_[i]);
   }
   glue = std::max(glue, 1U);
-  if (teaching_ && glue <= shared_glue) lessons_.push_back({learnt_, glue});
+  if (teaching_ && glue <= shared_glue) nogoods_.push_back({learnt_, glue});
 
   const std::uint32_t jump = learnt_.size() > 1 ? level(learnt_[1]) : 0;
   const std::uint32_t target = std::max(jump, 1U);

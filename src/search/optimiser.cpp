@@ -23,7 +23,7 @@ class BranchAndBound {
       Objective& objective = (*leaf).*goal_.objective;
       if (objective.bound() > most()) continue;
       objective.cap(*leaf, most());
-      leaf->take_as_guide();
+      leaf->drop_guide();
       forest.push_back(std::move(leaf));
     }
     return result;
@@ -84,7 +84,7 @@ class BranchAndBound {
       const Lit branch = subtree->literal(*question);
       objective.clear(*subtree);
       auto other = std::make_unique<Subtree>(*subtree);
-      other->counters = {};
+      other->take_counters();  // This half reports them.
       other->add_clause({~branch});
       subtree->add_clause({branch});
       objective.begin(*subtree);
@@ -94,7 +94,7 @@ class BranchAndBound {
       }
       spawn(std::move(other), known);
     }
-    crew_.count(std::exchange(subtree->counters, {}));
+    crew_.count(subtree->take_counters());
     if (outcome == Outcome::stopped) return;
     const std::lock_guard lock(mutex_);
     open_bounds_.erase(open_bounds_.find(known));
@@ -122,7 +122,7 @@ Subtree* least_within(Forest& forest, std::vector<NodeTerm> terms, std::uint64_t
   for (const auto& subtree : forest) {
     const Outcome outcome =
         subtree->find_minimal(terms, effort + 40 * std::uint64_t{subtree->literal_count()});
-    crew.count(std::exchange(subtree->counters, {}));
+    crew.count(subtree->take_counters());
     if (outcome == Outcome::stopped) return nullptr;
     if (outcome == Outcome::refuted) continue;
     holder = subtree.get();

@@ -98,7 +98,7 @@ void Solver::undo_level(std::uint32_t target) {
 void Solver::withdraw() {
   if (!large_ || depth() == 0 || trail_.size() - levels_[0].trail <= short_way_) return reset();
   // What is no longer needed stays on the trail, and makes each retraction dearer.
-  if (work_ - fresh_work_ > stale_after * (trail_.size() - gaps_)) return reset();
+  if (work() - fresh_work_ > stale_after * (trail_.size() - gaps_)) return reset();
   drop_goals();
   for (const Lit lit : core_)
     if ((slots_[code(lit)].doubts & doubts_) && is_false(lit) && level(lit) == 1) retract(~lit);

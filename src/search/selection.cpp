@@ -78,7 +78,7 @@ Family find_unlike(const Forest& whole, const IdentifyOptions& options, Crew& cr
     // Each search has a copy, since the events that one network needs would slow down those for unlike ones.
     Subtree subtree = *forest[turn % forest.size()];
     const Outcome outcome = subtree.find_avoiding(worn);
-    crew.count(subtree.counters);
+    crew.count(subtree.take_counters());
     exhausted = outcome == Outcome::refuted ? exhausted + 1 : 0;
     if (outcome != Outcome::found) continue;
     Forest scratch = copy_of(forest);

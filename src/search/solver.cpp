@@ -1,16 +1,28 @@
 #include "search/solver.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace boolfit::search {
 
+namespace {
+
+constexpr std::array counted{&Counters::decisions, &Counters::propagations, &Counters::conflicts,
+                             &Counters::loops,     &Counters::cycles,       &Counters::cores,
+                             &Counters::goals,     &Counters::solutions,    &Counters::reachability_checks,
+                             &Counters::states,    &Counters::undecided};
+
+}  // namespace
+
 Counters& Counters::operator+=(const Counters& other) {
-  for (const auto field :
-       {&Counters::decisions, &Counters::propagations, &Counters::conflicts, &Counters::loops,
-        &Counters::cycles, &Counters::cores, &Counters::goals, &Counters::solutions,
-        &Counters::reachability_checks, &Counters::states, &Counters::undecided})
-    this->*field += other.*field;
+  for (const auto field : counted) this->*field += other.*field;
   return *this;
+}
+
+Counters Counters::operator-(const Counters& other) const {
+  Counters difference = *this;
+  for (const auto field : counted) difference.*field -= other.*field;
+  return difference;
 }
 
 Solver::Solver(bool large, std::size_t short_way) : requirements_(1), large_(large), short_way_(short_way) {
@@ -211,7 +223,6 @@ void Solver::propagate() {
     const Lit lit = trail_[head_++];
     if (lit == Lit::yes) continue;
     ++counters.propagations;
-    ++work_;
     const Slot& slot = slots_[code(lit)];
     if (slot.doubts && level(lit) == 0) defiant_.push_back(lit);
     if ((slot.doubts & doubts_) && depth() > 0) {
@@ -274,7 +285,7 @@ void Solver::backtrack(std::uint32_t target) {
   undone_.clear();
   unsettled_.clear();
   next_rest_ = live_dependents_ = 0;
-  fresh_work_ = work_;
+  fresh_work_ = work();
 }
 
 }  // namespace boolfit::search

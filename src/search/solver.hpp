@@ -64,14 +64,15 @@ struct Counters {
                 solutions = 0, reachability_checks = 0, states = 0, undecided = 0;
 
   Counters& operator+=(const Counters& other);
+  Counters operator-(const Counters& other) const;
 };
 
 /// A learnt nogood, with the number of decision levels that it tied together.
-struct Lesson {
+struct Nogood {
   std::vector<Lit> clause;
   std::uint32_t glue;
 };
-using Lessons = std::vector<Lesson>;
+using Nogoods = std::vector<Nogood>;
 
 /// Backtracking search that learns a nogood from each failure.
 ///
@@ -107,7 +108,7 @@ class Solver {
   /// A clause that follows from the others, and may be forgotten unless `glue` is 0.
   void add_nogood(Lits clause, std::uint32_t glue);
   /// The best nogoods learnt since the last call. None are kept before the first.
-  Lessons take_lessons() { return teaching_ = true, std::exchange(lessons_, {}); }
+  Nogoods take_nogoods() { return teaching_ = true, std::exchange(nogoods_, {}); }
   /// Adds any clause, by having the search assign all its variables.
   void add_lemma(Lits clause);
   /// `goal` needs one of `options`, proved before it. Earlier options are tried first.
@@ -149,9 +150,9 @@ class Solver {
   bool large() const { return large_; }
   /// Undoes all decisions. Constraints are added after this, or from unfold() and notify().
   void reset() { backtrack(0); }
-  /// After each restart of a small problem, decisions follow the solution in hand. With none, they no longer
-  /// do.
+  /// After each restart of a small problem, decisions follow the solution in hand.
   void take_as_guide();
+  void drop_guide() { guide_.clear(); }
   /// From notify(): reports a nogood whose literals are all false. It is reordered.
   void refute(std::span<Lit> clause);
   /// Has the next solve() offer the literals that are always true to unfold() and notify() again.
@@ -169,7 +170,9 @@ class Solver {
   void supports(Lit goal, std::span<const std::uint32_t> favoured, std::vector<Lit>& result) const;
 
   /// A repeatable stand-in for time.
-  std::uint64_t work() const { return work_; }
+  std::uint64_t work() const { return counters.propagations; }
+  /// What has been counted since the last call.
+  Counters take_counters() { return counters - std::exchange(taken_, counters); }
 
   /// Suits the search to collecting boxes, which are widest if it keeps its trace and tries to do without
   /// terms.
@@ -333,16 +336,17 @@ class Solver {
   LargeVector<Dependent> dependents_{1};  // Literals that it implied, and goals that it proved.
   std::vector<Lit> undone_, unsettled_;   // Whose clauses to mend; goals and roots to see to again.
   std::size_t live_dependents_ = 0, gaps_ = 0, next_rest_ = 0;
-  std::uint64_t work_ = 0, fresh_work_ = 0;
+  std::uint64_t fresh_work_ = 0;
+  Counters taken_;
 
   std::vector<std::uint32_t> heap_{0};
   std::vector<Lit> guide_;
   float increment_ = 1;
   bool orders_events_ = false;
-  std::uint64_t learnt_total_ = 0, failures_ = 0;  // The second since the last answer.
+  std::uint64_t failures_ = 0;  // Since the last answer.
   std::vector<Lit> scratch_, learnt_;
   bool teaching_ = false;
-  Lessons lessons_;
+  Nogoods nogoods_;
   std::vector<std::uint32_t> touched_, unresolved_;
 };
 

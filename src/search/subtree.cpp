@@ -9,6 +9,8 @@ namespace {
 constexpr std::uint64_t avoiding_effort = 100'000;
 // Shrinking ends once so many members have proved necessary.
 constexpr std::size_t shrinking_trials = 4;
+// A core is wide from 20 members on, and sooner where tests make small problems count as large.
+constexpr std::size_t cells_per_core_member = 500;
 
 }  // namespace
 
@@ -63,10 +65,38 @@ void Subtree::shrink(std::vector<Lit>& members, Lits assumptions, std::uint64_t 
   }
 }
 
+// Raises the bound by the core in hand, which took so much effort. Returns false if it has only assumptions.
+bool Subtree::use_core(Objective& objective, Lits assumptions, const Target& target, std::uint64_t effort) {
+  std::vector<Lit> members, premises;
+  for (const Lit lit : core()) (doubted(lit, costly) ? members : premises).push_back(lit);
+  std::sort(members.begin(), members.end(), [&](Lit a, Lit b) {
+    return std::pair(objective.charge(a), a) < std::pair(objective.charge(b), b);
+  });
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  const std::size_t wide_core = setting_.options.large_problem / cells_per_core_member;
+  // Shrinking starts the search again, which is worth it in a large problem only after a hard one.
+  const bool afresh = !large() || (3 * members.size() > wide_core && 3 * effort > assigned());
+  if (afresh) {
+    shrink(members, assumptions, std::min<std::uint64_t>(effort / (5 * members.size() + 5) + 40, 400),
+           premises);
+    reset();
+  }
+  if (target.premises) target.premises->insert(target.premises->end(), premises.begin(), premises.end());
+  if (members.empty()) return false;
+  if (!afresh) withdraw();
+  // The core holds only under its premises.
+  premises.insert(premises.end(), members.begin(), members.end());
+  add_clause(premises);
+  objective.add_core(*this, members);
+  if (!afresh) return true;
+  if (!large()) objective.count_cores(*this);
+  if (!target.premises) objective.harden(*this, target.most());
+  if (members.size() > wide_core) objective.stratify(*this);
+  return true;
+}
+
 Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& target,
                           std::uint64_t deadline) {
-  const std::size_t wide_core = setting_.options.large_problem / 500;
-  std::vector<Lit> members, premises;
   while (objective.bound() <= target.most()) {
     if (target.best && objective.bound() >= *target.best) return reset(), Outcome::found;
     const std::uint64_t start = work();
@@ -74,40 +104,17 @@ Outcome Subtree::minimise(Objective& objective, Lits assumptions, const Target& 
     const Outcome outcome = search(assumptions, costly, deadline);
     minimising_ = nullptr;
     if (outcome == Outcome::stopped) return pause(), outcome;
-    if (outcome == Outcome::found) {
-      reported_ = work();
-      const Weight sum = objective.value(*this);
-      if (target.best && sum < *target.best) take_as_guide();
-      target.on_solution(sum);
-      if (sum == objective.bound()) return outcome;
-      if (!target.premises) objective.harden(*this, target.most());
-      objective.widen(*this);
-      continue;
+    if (outcome == Outcome::refuted) {
+      if (use_core(objective, assumptions, target, work() - start)) continue;
+      break;
     }
-    members.clear();
-    premises.clear();
-    for (const Lit lit : core()) (doubted(lit, costly) ? members : premises).push_back(lit);
-    std::sort(members.begin(), members.end(), [&](Lit a, Lit b) {
-      return std::pair(objective.charge(a), a) < std::pair(objective.charge(b), b);
-    });
-    members.erase(std::unique(members.begin(), members.end()), members.end());
-    // Shrinking starts the search again, which is worth it in a large problem only after a hard one.
-    const bool afresh = !large() || (3 * members.size() > wide_core && 3 * (work() - start) > assigned());
-    if (afresh) {
-      shrink(members, assumptions,
-             std::min<std::uint64_t>((work() - start) / (5 * members.size() + 5) + 40, 400), premises);
-      reset();
-    }
-    if (target.premises) target.premises->insert(target.premises->end(), premises.begin(), premises.end());
-    if (members.empty()) break;
-    withdraw();
-    // The core holds only under its premises.
-    premises.insert(premises.end(), members.begin(), members.end());
-    add_clause(premises);
-    objective.add_core(*this, members);
-    if (!large()) objective.count_cores(*this);
-    if (afresh && !target.premises) objective.harden(*this, target.most());
-    if (afresh && members.size() > wide_core) objective.stratify(*this);
+    reported_ = work();
+    const Weight sum = objective.value(*this);
+    if (target.best && sum < *target.best) take_as_guide();
+    target.on_solution(sum);
+    if (sum == objective.bound()) return outcome;
+    if (!target.premises) objective.harden(*this, target.most());
+    objective.widen(*this);
   }
   return Outcome::refuted;
 }

@@ -52,6 +52,7 @@ class Subtree final : public Dynamics {
   void add_size_literal(Lit lit) override;
   void notify(Lit lit) override;
   bool refine(bool solved) override;
+  bool use_core(Objective& objective, Lits assumptions, const Target& target, std::uint64_t effort);
   void shrink(std::vector<Lit>& core, Lits assumptions, std::uint64_t effort, std::vector<Lit>& premises);
 
   Objective* minimising_ = nullptr;

@@ -73,7 +73,7 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight we
                                                                                         : contradicted)[j] =
             1;
     }
-    crew.count(subtree->counters);
+    crew.count(subtree->take_counters());
   }
 
   Suspects result;

@@ -87,7 +87,7 @@ void Sweeper::work(Worker& worker) {
   while (!worker.cubes.empty() && search_cube(worker, exclusions)) subtree.reset();
   subtree.reset();
   for (const Lit lit : exclusions) subtree.doubt(~lit, excluded, false);
-  crew_.count(std::exchange(subtree.counters, {}));
+  crew_.count(subtree.take_counters());
   const std::lock_guard lock(mutex_);
   worker.busy = !worker.cubes.empty();
 }
@@ -146,7 +146,7 @@ void Sweeper::collect(Subtree& subtree) {
 void Sweeper::share(Worker& worker) {
   std::vector<Cube>& cubes = worker.cubes;
   worker.subtree.reset();
-  crew_.count(std::exchange(worker.subtree.counters, {}));
+  crew_.count(worker.subtree.take_counters());
 
   const std::lock_guard lock(mutex_);
   const auto spare = std::find_if(workers_.begin(), workers_.end(), [&](const auto& other) {
