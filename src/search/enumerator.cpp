@@ -10,7 +10,6 @@ constexpr std::size_t free_boxes = 64;
 constexpr double growth = 8;
 // Without a minimal network to start from, the first members cost far more.
 constexpr std::uint64_t seeding_effort = 30'000'000;
-
 // Slices, after which a round is given up.
 constexpr std::uint64_t first_patience = 4;
 
@@ -94,12 +93,7 @@ void Enumerator::prove_more(Sweeper& sweeper) {
       if (std::exchange(wary_, true)) shunned_ = joined(shunned_, terms);
       update_candidates();
     }
-    if (getenv("V"))
-      fprintf(stderr, "%.2f universe %zu +%zu shun %zu boxes %zu found %.0f cf %lu\n", clock() / 1e6,
-              universe_.size(), terms.size(), shunned_.size(), box_count(), progress_.found,
-              crew_.counters().conflicts);  // DBG
   }
-  if (!std::exchange(shunned_, {}).empty()) patience_ *= 2;
 }
 
 // Returns true if the family is complete.
@@ -110,8 +104,11 @@ bool Enumerator::enumerate(Forest forest, const std::vector<NodeTerm>& incumbent
   while (!satisfied()) {
     if (minimal && (box_count() >= free_boxes || candidates_.count() >= enough_)) prove_more(sweeper);
     if (satisfied() || crew_.cancelled()) break;
-    // For new terms, or the end.
-    const bool complete = sweeper.sweep(box_count() / 4 + 1);
+    // For new terms, or the end. Boxes from everywhere swell the diagram, so shunned terms soon get another
+    // turn.
+    const bool retry = !std::exchange(shunned_, {}).empty();
+    if (retry) patience_ *= 2;
+    const bool complete = sweeper.sweep(retry ? free_boxes : box_count() / 4 + 1);
     update_candidates();
     if (complete || !minimal) progress_.found = (proved_ = candidates_).count();
     if (complete || crew_.cancelled()) return complete;
