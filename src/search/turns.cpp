@@ -19,19 +19,21 @@ Turns::Turns(const Setting& setting) : Traces(setting) {
 }
 
 void Turns::count_measured_turns(Node readout, std::uint32_t first, std::uint32_t last) {
-  std::vector<std::pair<std::uint32_t, bool>> readings;
-  std::size_t measured_turns = 0;
-  for (std::uint32_t point = first; point <= last; ++point) {
+  // The first runs of equal readings, each with the literals that match one of them.
+  std::vector<std::pair<bool, std::vector<Lit>>> runs;
+  for (std::uint32_t point = first; point <= last && runs.size() <= 2 * std::size_t{most_turns}; ++point) {
     const auto [role, value] = timeline_.cell(readout, point);
     if (role != Timeline::Role::firm && role != Timeline::Role::measured) continue;
-    measured_turns += !readings.empty() && readings.back().second != value;
-    readings.emplace_back(point, value);
+    if (runs.empty() || runs.back().first != value) runs.emplace_back().first = value;
+    runs.back().second.push_back(state({readout, value}, point));
   }
-  if (measured_turns < few_turns) return;
+  if (runs.size() <= few_turns) return;
   // By last value and length: the trace so far matches readings that alternate like that.
   std::array<std::vector<Lit>, 2> zigzags{{{Lit::yes}, {Lit::yes}}};
-  for (const auto& [point, value] : readings) {
-    const Lit matched = state({readout, value}, point);
+  for (const auto& [value, matches] : runs) {
+    const Lit matched = matches.size() == 1 ? matches[0] : new_literal();
+    if (matches.size() > 1)
+      for (const Lit match : matches) add_clause({~match, matched});
     const std::vector<Lit>& shorter = zigzags[!value];
     std::vector<Lit>& longer = zigzags[value];
     longer.resize(std::min<std::size_t>(shorter.size(), most_turns + 1) + 1, Lit::no);
