@@ -110,6 +110,8 @@ bool Dynamics::refute_deep_events(std::span<const std::uint32_t> deep) {
     greatest = std::max(greatest, events_[index].number);
   }
   const std::uint64_t most_states = greatest < last_depth ? std::uint64_t{256} << greatest : unlimited;
+  // Deep events make hard refutations, so a low limit on states ends the regress sooner.
+  const bool last_try = greatest >= last_depth || std::uint64_t{2} << greatest >= setting_.options.max_states;
   for (const auto& [step, centre] : nodes_by_step) {
     const std::vector<Node> nodes = neighbourhood(centre, false);
     Journey part;
@@ -131,7 +133,7 @@ bool Dynamics::refute_deep_events(std::span<const std::uint32_t> deep) {
       for (const Node node : std::span(nodes).first(size)) insist_on(~state(node, step));
       return true;
     }
-    if (answer.verdict == Verdict::undecided && greatest >= last_depth && !(cancel && *cancel)) {
+    if (answer.verdict == Verdict::undecided && last_try && !(cancel && *cancel)) {
       ++counters.undecided;
       rule_out(journey(nodes, step, step + 1), step);
       return true;

@@ -261,6 +261,13 @@ TEST_CASE("undecided checks take claims away", "[identify]") {
   for_each_case(200, tolerances, adjust, check_claims);
 }
 
+TEST_CASE("an oscillator that no check may decide ends the regress of events", "[identify]") {
+  Case test = random_case(300'535, tolerances);
+  test.options.max_states = 1;
+  test.options.semantics = Semantics::asynchronous;
+  check_claims(test);
+}
+
 TEST_CASE("a cancelled run claims only what is true", "[identify]") {
   std::atomic<bool> cancel;
   const auto adjust = [&](Case& test) {
