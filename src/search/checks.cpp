@@ -145,8 +145,7 @@ bool Dynamics::refute_deep_events(std::span<const std::uint32_t> deep) {
 bool Dynamics::refute_synchronous() {
   const std::vector<Node>& readouts = setting_.problem.data.readouts;
   const std::vector<Node> cone = neighbourhood(readouts, true);
-  for (std::uint32_t first = 0, last = 0; first < timeline_.points.size(); first = ++last) {
-    while (!timeline_.points[last].last) ++last;
+  for (const auto& [first, last] : timeline_.spans) {
     Journey whole = journey(cone, first, last);
     const Reachability answer = check(whole, unlimited);
     if (answer.verdict == Verdict::reachable) continue;
@@ -180,8 +179,7 @@ bool Dynamics::refute_synchronous() {
 std::vector<Scenario::Move> Dynamics::synchronous_moves() {
   std::vector<Scenario::Move> moves;
   std::vector<State> states = starts();
-  for (std::uint32_t first = 0, last = 0; first < timeline_.points.size(); first = ++last) {
-    while (!timeline_.points[last].last) ++last;
+  for (const auto& [first, last] : timeline_.spans) {
     State& values = states[timeline_.points[first].experiment];
     // The readouts were seen to get there, so this ends.
     const Reachability path =

@@ -90,6 +90,7 @@ struct Timeline {
   /// A trace that contradicts a firm measurement weighs at least this, or some other trace is better.
   Weight firm_weight = std::numeric_limits<Weight>::max();
   std::vector<Point> points;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> spans;  ///< Each experiment's first and last point.
   std::vector<Cell> cells;
   MetaStates moves;  ///< The steps in which any network could give a node each value.
   std::vector<Observation>

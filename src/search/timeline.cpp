@@ -82,6 +82,7 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
   std::vector<std::vector<Observation>> by_rank(space.size());
   for (std::uint32_t e = 0; e < experiments.size(); ++e) {
     const std::vector<Column> columns = columns_of(problem, experiments[e], factor);
+    const auto first = static_cast<std::uint32_t>(points.size());
     for (std::uint32_t t = 0, next = 1; t < columns.size(); t = next++) {
       const bool repeats = t > 1 && columns[t] == columns[t - 1];
       bool firm = leniency == Leniency::none;
@@ -106,6 +107,7 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
       }
       points.push_back({e, t, t == 0, next == columns.size(), repeats && !firm});
     }
+    if (!columns.empty()) spans.emplace_back(first, static_cast<std::uint32_t>(points.size() - 1));
   }
   cells.reserve(kept.size() * space.size());
   for (Node node = 0; node < space.size(); ++node)

@@ -12,8 +12,7 @@ constexpr std::uint32_t few_turns = 4, most_turns = 24;
 
 Turns::Turns(const Setting& setting) : Traces(setting) {
   if (!setting.has_events()) return;
-  for (std::uint32_t first = 0, last = 0; first < timeline_.points.size(); first = ++last) {
-    while (!timeline_.points[last].last) ++last;
+  for (const auto& [first, last] : timeline_.spans) {
     for (const Node readout : setting.problem.data.readouts) count_measured_turns(readout, first, last);
   }
 }
