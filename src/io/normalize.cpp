@@ -76,7 +76,7 @@ void normalize(std::vector<Condition>& conditions, double start, const MidasOpti
       notes.push_back(
           fmt::format("{} left out, with none at time {} to compare with", counted(lost, "value"), start));
   }
-  const double threshold = options.threshold;
+  const double threshold = options.threshold.value_or(0.5);
   if (!(threshold > 0 && threshold < 1))
     throw InputError("--threshold must lie between 0 and 1, and be neither");
   if (threshold == 0.5) return;

@@ -9,11 +9,11 @@
 namespace boolfit {
 
 /// `raw` leaves values of any range as they are, for uses other than a Boolean fit.
-enum class Normalization { none, max, fold, raw };
+enum class Normalization { none, max, fold, raw, log_ratio, range };
 
 struct MidasOptions {
   Normalization normalization = Normalization::none;
-  double threshold = 0.5;  ///< The value, after normalising, that is mapped to 0.5.
+  std::optional<double> threshold;  ///< The least value, after normalising, that reads as 1.
   std::string cell_line;
   std::map<std::string, std::string> renames;  ///< From the file's names to the PKN's.
   bool separate_replicates = false;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "boolfit/model/network.hpp"
+#include "boolfit/model/semantics.hpp"
 
 namespace boolfit {
 
@@ -22,8 +23,8 @@ struct TimePoint {
 struct Experiment {
   std::string name;             ///< For people: the treatments, such as `egf + raf1i`.
   std::vector<Literal> clamps;  ///< Sorted by node; includes the unapplied stimuli that are held at 0.
-  /// Ascending in time. The first is the start: a node that is neither clamped nor measured there has one
-  /// starting value, shared by all experiments where that is so.
+  /// Ascending in time. The first is the start. Without the start rule, a node that is neither clamped nor
+  /// measured there has one starting value, shared by all experiments where that is so.
   std::vector<TimePoint> points;
 
   std::optional<bool> clamp(Node node) const;
@@ -48,6 +49,8 @@ struct Constraints {
   /// follow their data (over a gap the last value measured, or the first). Between two time points they may
   /// switch between the two ends' values at will.
   std::vector<Node> control_nodes;
+  /// See choose_rest(). Any rule also makes the inhibited nodes count as stimuli for controllability.
+  Rest rest = Rest::none;
 };
 
 struct Problem {

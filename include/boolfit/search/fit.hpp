@@ -26,6 +26,8 @@ struct FitOptions {
   /// For fit(): ask only whether each weight is at most this. A greater one may be left open, with no
   /// obstacle.
   std::optional<Weight> ceiling = std::nullopt;
+  /// A network's score is its weight plus this for each literal; see default_size_price().
+  Weight size_price = 0;
   /// Past so many nodes times time points, the search undoes single decisions. Only the speed depends on it.
   std::size_t large_problem = 10'000;
   /// The search thinks of splitting its work after so many propagations. Only the speed depends on it.
@@ -33,7 +35,8 @@ struct FitOptions {
 };
 
 struct Fit {
-  /// Empty only if the work was cancelled, or the network breaks a steady-state constraint.
+  /// Empty only if the work was cancelled, or the network breaks a steady-state constraint or has no
+  /// resting state.
   std::optional<Weight> permissive_weight;
   /// Under the semantics asked for. Empty if undecided.
   std::optional<Weight> weight;
@@ -60,6 +63,8 @@ struct Suspect {
   std::size_t experiment = 0, point = 0;
   Measurement measurement;
   bool always = false;  ///< Every best fit contradicts it, not only some.
+  bool missed = false;     ///< In some best fit the trace misses it.
+  bool unsettled = false;  ///< In some best fit the trace meets it, but the network would not stay there.
 };
 
 struct Suspects {
@@ -67,8 +72,8 @@ struct Suspects {
   bool proved = true;                 ///< False if a check was undecided or the work was cancelled.
 };
 
-/// The measurements contradicted by the traces of at most `weight` that any of `networks` has.
-Suspects find_suspects(const Problem& problem, const Family& networks, Weight weight,
+/// The measurements contradicted by the fits of at most `score` that any of `networks` has.
+Suspects find_suspects(const Problem& problem, const Family& networks, Weight score,
                        const FitOptions& options);
 
 }  // namespace boolfit

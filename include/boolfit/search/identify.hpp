@@ -24,7 +24,7 @@ struct Shard {
 
 struct Progress {
   std::string phase;  ///< For people.
-  std::optional<Weight> best;
+  std::optional<Weight> best;  ///< The least score found.
   Weight bound = 0;
   double found = 0;
 };
@@ -36,11 +36,11 @@ struct IdentifyOptions : FitOptions {
   bool count = false;  ///< Count the whole family, however few are listed.
   /// Search under `permissive`, then keep the networks that fit under `semantics` too.
   bool true_positives = false;
-  Weight weight_tolerance = 0;
+  Weight weight_tolerance = 0;  ///< On the score.
   std::size_t mincard_tolerance = 0;
   std::size_t max_clause_length = 0;  ///< 0: any.
   bool fully_controllable = true;
-  std::optional<Weight> force_weight;
+  std::optional<Weight> force_weight;  ///< Takes the place of the least score.
   std::optional<std::size_t> force_size;
   /// Search among these networks only: the admissible ones compete, and minimality is judged among them.
   const Family* candidates = nullptr;
@@ -72,10 +72,14 @@ struct Statistics {
 struct Identification {
   /// In canonical order. If `optimal` is false they are the best found, and may not be minimal.
   Family networks;
-  /// The least weight found, or `force_weight`. Empty if no network meets the constraints or none was found.
+  /// The least score found, or `force_weight`. Empty if no network meets the constraints or none was found.
+  std::optional<Weight> score;
+  /// The part of `score` that the data pay, in the smallest listed network if all have that score.
   std::optional<Weight> weight;
-  Weight bound = 0;       ///< No network has less weight.
-  bool optimal = false;   ///< The weight, and for `mincard` the size, is proved least.
+  Weight bound = 0;       ///< No network has a lower score.
+  bool optimal = false;   ///< The score, and for `mincard` the size, is proved least.
+  /// False if the run was stopped before it had weighed its best network, which may then fit better than said.
+  bool weighed = true;
   bool complete = false;  ///< The list is proved to be the whole family (of this shard).
   bool cut = false;       ///< The family has more members than `limit`, or may have.
   bool cancelled = false;
