@@ -65,7 +65,7 @@ std::optional<Weight> least_weight(const std::vector<Fit>& fits) {
 
 std::string suspects_csv(const Suspects& suspects, const Problem& problem) {
   std::string text = "experiment,time,readout,value,contradicted_by\n";
-  for (const auto& [e, point, measurement, always] : suspects.measurements) {
+  for (const auto& [e, point, measurement, always, missed, unsettled] : suspects.measurements) {
     const Experiment& experiment = problem.data.experiments[e];
     const char* fits = !suspects.proved ? "undecided" : always ? "all" : "some";
     text += fmt::format("{},{},{},{},{}\n", csv_cell(experiment.name), experiment.points[point].time,
@@ -85,7 +85,7 @@ std::string suspects_summary(const Suspects& suspects, const Problem& problem) {
       certain < sorted.size() ? fmt::format("; some contradict {} more", sorted.size() - certain) : "",
       suspects.proved ? "" : " (not proved: some checks are undecided)");
   for (std::size_t i = 0; i < std::min(shown, sorted.size()); ++i) {
-    const auto& [e, point, measurement, always] = sorted[i];
+    const auto& [e, point, measurement, always, missed, unsettled] = sorted[i];
     const Experiment& experiment = problem.data.experiments[e];
     text += fmt::format("  {} = {:.4g} at time {} in {} ({})\n", problem.pkn.name(measurement.node),
                         measurement.value, experiment.points[point].time, experiment.name,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "boolfit/model/error.hpp"
+#include "boolfit/model/rest.hpp"
 #include "cli/evidence.hpp"
 #include "cli/identify_summary.hpp"
 #include "cli/records.hpp"
@@ -20,6 +21,11 @@ class IdentifyCommand : public Command {
     parser.add("NETWORKS", output_path_, "Write the networks to this CSV, and a record to NETWORKS.json");
     family_.declare(parser);
     fit_.declare(parser);
+    parser
+        .add("--rest", rest_,
+             "Cells rest before treatment (start), and readouts that have settled stay (end)")
+        .choices({"both", "start", "end", "none"});
+    parser.add("--size-price", size_price_, "What each literal adds to the score").range(0, 1e9);
     const Option limit = parser.add("--limit", limit_, "List at most this many networks (100000); 0: all")
                              .range(0, largest_count);
     const Option sample = parser.add("--sample", sample_, "Count the family and draw this many uniformly")
@@ -48,7 +54,13 @@ class IdentifyCommand : public Command {
   ExitStatus run() override {
     const Stopwatch watch;
     const Shard shard = shard_.parse();
+    if (true_positives_ && !rest_.empty() && rest_ != "none")
+      throw InputError(
+          "--true-positives is the paper's procedure, which has no rest rules; leave out --rest");
+    if (true_positives_) rest_ = "none";
+    if (reading_.unapplied_stimuli.empty()) reading_.unapplied_stimuli = rest_ == "none" ? "free" : "off";
     Inputs inputs = reading_.load();
+    inputs.problem.constraints.rest = rest_.empty() ? choose_rest(inputs.problem).rest : parse_rest(rest_);
     const Family candidates = candidates_.path.empty() ? Family() : candidates_.load(inputs);
     const Problem& problem = inputs.problem;
 
@@ -61,6 +73,8 @@ class IdentifyCommand : public Command {
     OutputFile* errors_file = outputs.open(evidence_.errors_path);
     OutputFile* page = outputs.open(report_path_);
     IdentifyOptions options = search_options(fit_.start(watch));
+    options.size_price =
+        size_price_.value_or(options.force_weight ? 0 : default_size_price(problem, options.factor));
     const bool talk = !fit_.json && !fit_.quiet;
     if (talk)
       for (const std::string& line : inputs.summary) outputs.print(line + '\n');
@@ -180,7 +194,8 @@ class IdentifyCommand : public Command {
   FitArguments fit_;
   EvidenceArguments evidence_;
   ShardArgument shard_;
-  std::string output_path_, report_path_, frequencies_path_;
+  std::string output_path_, report_path_, frequencies_path_, rest_;
+  std::optional<std::int64_t> size_price_;
   std::optional<std::uint64_t> limit_, sample_, diverse_;
   bool count_ = false, true_positives_ = false, statistics_ = false;
   Suspects suspects_;

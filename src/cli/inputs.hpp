@@ -41,7 +41,7 @@ struct ProblemOptions {
   MidasOptions midas() const;
 
   std::string pkn_path, data_path, partial_bn_path, fixpoints_path;
-  std::string normalize = "none", replicates = "average", unapplied_stimuli = "free", cell_line;
+  std::string normalize = "none", replicates = "average", unapplied_stimuli, cell_line;
   double threshold = 0.5;
   std::optional<double> time_from, time_to;
   std::vector<std::string> renames, relations, readouts, experiments, dropped_treatments, control_nodes;

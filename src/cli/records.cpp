@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "boolfit/model/rest.hpp"
 #include "cli/identify_summary.hpp"
 #include "cli/record_fields.hpp"
 #include "cli/search_arguments.hpp"
@@ -20,7 +21,9 @@ Json deciding_options(const RunFacts& run, const FitOptions& options) {
   json["normalize"] = reading.normalize;
   json["threshold"] = reading.threshold;
   json["replicates"] = reading.replicates;
-  json["unapplied_stimuli"] = reading.unapplied_stimuli;
+  json["unapplied_stimuli"] = reading.unapplied_stimuli.empty() ? "free" : reading.unapplied_stimuli;
+  json["rest"] = rest_name(run.inputs.problem.constraints.rest);
+  json["size_price"] = options.size_price;
   json["cell_line"] = reading.cell_line;
   json["time_from"] = or_null(reading.time_from);
   json["time_to"] = or_null(reading.time_to);
@@ -50,7 +53,7 @@ void add_family_options(Json& json, const IdentifyOptions& options) {
 
 Json suspects_json(const Suspects& suspects, const Problem& problem) {
   Json list = Json::array();
-  for (const auto& [e, point, measurement, always] : suspects.measurements) {
+  for (const auto& [e, point, measurement, always, missed, unsettled] : suspects.measurements) {
     const Experiment& experiment = problem.data.experiments[e];
     list.push_back({{"experiment", experiment.name},
                     {"time", experiment.points[point].time},
@@ -193,6 +196,7 @@ std::string identify_record(const RunFacts& run, const IdentifyOptions& options,
   record["options"]["selection"] =
       std::array{"first", "sample", "diverse"}[static_cast<int>(options.selection)];
   record["limits"]["limit"] = options.limit;
+  record["score"] = or_null(result.score);
   record["weight"] = or_null(result.weight);
   record["bound"] = result.bound;
   record["rmse"] = or_null(result.rmse);

@@ -79,7 +79,7 @@ std::string describe(const Network& network, const Pkn& pkn) {
 
 std::string describe(const std::vector<Suspect>& suspects, const Pkn& pkn) {
   std::string text;
-  for (const auto& [experiment, point, measurement, always] : suspects)
+  for (const auto& [experiment, point, measurement, always, missed, unsettled] : suspects)
     text += fmt::format("e{} t{} {}={:.4g} {}; ", experiment, point, pkn.name(measurement.node),
                         measurement.value, always ? "always" : "sometimes");
   return text;
