@@ -1,5 +1,5 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 boolfit_component(reconstruct boolfit_model boolfit_io)
-target_link_libraries(boolfit_reconstruct PRIVATE TBB::tbb $<BUILD_INTERFACE:Eigen3::Eigen>)
+target_link_libraries(boolfit_reconstruct PRIVATE boolfit_parallel $<BUILD_INTERFACE:Eigen3::Eigen>)
 target_compile_options(boolfit_reconstruct PRIVATE -ffp-contract=fast -fno-math-errno)

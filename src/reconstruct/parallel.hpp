@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "boolfit/reconstruct/ranking.hpp"
+#include "parallel/task_pool.hpp"
 
 namespace boolfit::reconstruct {
 
@@ -10,14 +11,14 @@ namespace boolfit::reconstruct {
 class JobRunner {
  public:
   JobRunner(std::size_t total, unsigned threads, ShareDone progress)
-      : total_(total), threads_(threads), progress_(std::move(progress)) {}
+      : total_(total), pool_(threads), progress_(std::move(progress)) {}
 
   /// Calls `job` with each number below `count`, and waits.
   void run(std::size_t count, const std::function<void(std::size_t)>& job);
 
  private:
   std::size_t total_, done_ = 0;
-  unsigned threads_;  // 0: all cores.
+  parallel::TaskPool pool_;
   ShareDone progress_;
   std::mutex mutex_;
 };

@@ -1,0 +1,1 @@
+boolfit_test(parallel boolfit_parallel)
