@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "boolfit/io/diagnosis.hpp"
+#include "boolfit/model/diagnosis.hpp"
 #include "cli/inputs.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"

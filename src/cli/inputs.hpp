@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "boolfit/io/compression.hpp"
+#include "boolfit/io/edge_table.hpp"
 #include "boolfit/io/midas.hpp"
 #include "boolfit/io/networks.hpp"
 #include "boolfit/io/pkn.hpp"

@@ -5,6 +5,7 @@
 #include "boolfit/io/model.hpp"
 #include "boolfit/io/pkn.hpp"
 #include "boolfit/io/table.hpp"
+#include "boolfit/model/graph.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
 
@@ -50,21 +51,12 @@ KnownGraph read_pairs(const Source& source) {
 /// The measured nodes with a path to `target` through hidden ones only.
 std::vector<Node> measured_causes(const Pkn& graph, Node target,
                                   const std::vector<std::optional<Node>>& variables) {
-  std::vector<Node> causes, open{target};
-  std::vector<bool> seen(graph.size());
-  seen[target] = true;
-  while (!open.empty()) {
-    const Node node = open.back();
-    open.pop_back();
-    for (const Literal regulator : graph.regulators(node)) {
-      if (seen[regulator.node]) continue;
-      seen[regulator.node] = true;
-      if (const std::optional<Node> variable = variables[regulator.node])
-        causes.push_back(*variable);
-      else
-        open.push_back(regulator.node);
-    }
-  }
+  std::vector<Node> causes;
+  reachable(graph.size(), {target}, [&](Node node, const auto& go) {
+    if (const std::optional<Node> variable = variables[node]; variable && node != target)
+      return causes.push_back(*variable);
+    for (const Literal regulator : graph.regulators(node)) go(regulator.node);
+  });
   return causes;
 }
 

@@ -2,13 +2,13 @@
 // read back to the same. BOOLFIT_READER names the reader: sif, midas, bnet, networks or side.
 #include <cstdlib>
 
-#include "boolfit/io/compression.hpp"
 #include "boolfit/io/constraints.hpp"
-#include "boolfit/io/diagnosis.hpp"
 #include "boolfit/io/midas.hpp"
 #include "boolfit/io/model.hpp"
 #include "boolfit/io/networks.hpp"
 #include "boolfit/io/pkn.hpp"
+#include "boolfit/model/compression.hpp"
+#include "boolfit/model/diagnosis.hpp"
 #include "boolfit/model/error.hpp"
 
 namespace boolfit {

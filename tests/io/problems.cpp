@@ -1,7 +1,8 @@
 #include <random>
 
-#include "boolfit/io/compression.hpp"
-#include "boolfit/io/diagnosis.hpp"
+#include "boolfit/io/edge_table.hpp"
+#include "boolfit/model/diagnosis.hpp"
+#include "boolfit/model/error.hpp"
 #include "boolfit/search/identify.hpp"
 #include "reading.hpp"
 
@@ -31,6 +32,41 @@ TEST_CASE("Compression bypasses chains, keeps loops and maps back") {
   CHECK(original_edges_csv(compression, family) ==
         "source,sign,target,networks,share\nghost,1,r,0,0\nr,1,dead,0,0\nr,1,loop,0,0\n"
         "s,-1,v,1,0.5\ns,1,u,1,0.5\nu,-1,v,1,0.5\nv,-1,r,1,0.5\nloop,-1,r,0,0\n");
+}
+
+TEST_CASE("Compression maps an edge back only to paths of its sign") {
+  Problem problem = problem_of("s 1 u\ns -1 v\nu 1 w\nv 1 w\nw 1 r\n", "s", {"r"});
+  const Compression compression = compress(problem);
+  CHECK(edges(problem.pkn) == Texts{"s>r", "!s>r"});
+  Family family(2);
+  family.add(Network{{{}, {{{0, false}}}}});
+  CHECK(original_edges_csv(compression, family) ==
+        "source,sign,target,networks,share\ns,-1,v,1,1\ns,1,u,0,0\nu,1,w,0,0\nv,1,w,1,1\nw,1,r,1,1\n");
+}
+
+TEST_CASE("A long chain is compressed, unless that is cancelled") {
+  constexpr Node length = 100'000;
+  Problem problem;
+  for (Node node = 0; node <= length; ++node) problem.pkn.add_node(std::to_string(node));
+  for (Node node = 0; node < length; ++node) problem.pkn.add_edge({node, false}, node + 1);
+  problem.data = {{0}, {}, {length}, {}};
+  const std::atomic<bool> cancel = true;
+  CHECK_THROWS_AS(compress(problem, &cancel), Cancelled);
+  CHECK(problem.pkn.size() == length + 1);
+  CHECK(compress(problem).bypassed.size() == length - 1);
+  CHECK(edges(problem.pkn) == Texts{"0>100000"});
+}
+
+TEST_CASE("Under a rest rule, an inhibited node can explain a fall") {
+  Problem problem = problem_of("s\nkinase 1 a\n", "s", {"a"});
+  problem.data.inhibitors = {1};
+  problem.data.experiments = {{"", {{0, false}, {1, false}}, {{0, {{2, 1}}}, {1, {{2, 0}}}}}};
+  CHECK(diagnose(problem, true, 100).unexplainable.size() == 1);
+  problem.constraints.rest = GENERATE(Rest::start, Rest::end, Rest::both);
+  const Diagnosis found = diagnose(problem, true, 100);
+  CHECK(found.unexplainable.empty());
+  CHECK(found.unreachable_readouts.empty());
+  CHECK(found.searched_nodes == 1);
 }
 
 TEST_CASE("The diagnosis finds what no network can explain") {

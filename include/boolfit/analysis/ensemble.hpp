@@ -1,17 +1,11 @@
 #pragma once
 
+#include "boolfit/model/error.hpp"
 #include "boolfit/search/fit.hpp"
 
 namespace boolfit {
 
-/// Thrown once `FitOptions::cancel` is set, by work whose partial result would be of no use.
-struct Cancelled : std::exception {
-  const char* what() const noexcept override { return "cancelled"; }
-};
-
-inline void throw_if_cancelled(const FitOptions& options) {
-  if (options.cancel && *options.cancel) throw Cancelled();
-}
+inline void throw_if_cancelled(const FitOptions& options) { throw_if_cancelled(options.cancel); }
 
 /// Networks that are ready to run under new conditions.
 struct Ensemble {

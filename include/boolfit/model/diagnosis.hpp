@@ -22,7 +22,7 @@ struct Unexplainable {
 
 /// What the PKN's graph alone says about a problem, without any search.
 struct Diagnosis {
-  std::vector<Node> unreachable_readouts;    ///< No path leads to them from a stimulus.
+  std::vector<Node> unreachable_readouts;    ///< From any stimulus or, under a rest rule, inhibited node.
   std::vector<Unexplainable> unexplainable;  ///< Certain under every semantics. The search may find more.
   std::size_t searched_nodes = 0;            ///< Those that can have a function in an admissible network.
   double terms = 0;

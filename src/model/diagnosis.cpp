@@ -1,10 +1,10 @@
-#include "boolfit/io/diagnosis.hpp"
+#include "boolfit/model/diagnosis.hpp"
 
 #include <array>
 #include <limits>
 #include <map>
 
-#include "io/graph.hpp"
+#include "boolfit/model/graph.hpp"
 
 namespace boolfit {
 namespace {
@@ -63,11 +63,13 @@ class Diagnoser {
     const auto& [pkn, data, constraints] = problem;
     std::vector<Node> causes = data.stimuli;
     causes.insert(causes.end(), constraints.control_nodes.begin(), constraints.control_nodes.end());
+    if (constraints.rest != Rest::none)
+      causes.insert(causes.end(), data.inhibitors.begin(), data.inhibitors.end());
     for (const Node node : constraints.control_nodes) control_[node] = true;
     const std::vector<bool> reached = downstream_of(pkn, causes),
                             observed = upstream_of(pkn, observed_nodes(problem));
     for (const Node readout : data.readouts)
-      if (!reached[readout] && !causes.empty()) result.unreachable_readouts.push_back(readout);
+      if (!reached[readout] && !data.stimuli.empty()) result.unreachable_readouts.push_back(readout);
     for (Node node = 0; node < pkn.size(); ++node)
       for (const Literal regulator : pkn.regulators(node))
         if (observed[node] && !control_[node] &&
