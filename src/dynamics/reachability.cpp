@@ -5,6 +5,8 @@
 #include <span>
 #include <unordered_map>
 
+#include "boolfit/dynamics/outcome.hpp"
+
 namespace boolfit {
 namespace {
 
@@ -64,6 +66,14 @@ class Explorer {
       for (const Term& term : member.function) cubes.push_back(compile(term));
     }
     for (const auto& leg : journey.legs) targets_.push_back(compile(leg.target));
+    if (!journey.outcome) return;
+    for (const auto& member : journey.members) {
+      Function& function = renumbered_.functions.emplace_back(member.function);
+      for (Term& term : function) {
+        for (Literal& literal : term) literal = renumbered(literal);
+        std::sort(term.begin(), term.end());
+      }
+    }
   }
 
   Reachability run() {
@@ -123,6 +133,23 @@ class Explorer {
     });
   }
 
+  Literal renumbered(Literal literal) const {
+    return {static_cast<Node>(position_.at(literal.node)), literal.value};
+  }
+
+  bool arrived() const {
+    if (!matches(targets_[state_.back()])) return false;
+    if (!journey_.outcome || state_.back() + 1 < targets_.size()) return true;
+    State state(state_.begin(), state_.end() - 1);
+    state.resize(functions_.size());
+    const TrapSpace space(renumbered_, state, State(state.size()));
+    return space.leaving.empty() &&
+           std::ranges::all_of(journey_.outcome->staying,
+                               [&](Literal literal) { return space.fixes(renumbered(literal)); }) &&
+           std::ranges::all_of(journey_.outcome->lasting,
+                               [&](Literal literal) { return space.has(renumbered(literal)); });
+  }
+
   void flip(std::size_t member) { state_[member / 64] ^= Word{1} << member % 64; }
 
   bool insert(std::size_t parent) {
@@ -151,7 +178,7 @@ class Explorer {
 
   bool expand(std::size_t index) {
     const std::vector<Node>& switching = journey_.legs[state_.back()].switching;
-    if (matches(targets_[state_.back()])) {
+    if (arrived()) {
       ++state_.back();
       if (!insert(index)) return false;
       // Whatever could follow in this leg can follow in the next.
@@ -199,6 +226,7 @@ class Explorer {
   std::unordered_map<Node, std::size_t> position_;
   std::vector<std::vector<Cube>> functions_;
   std::vector<Cube> targets_;
+  Network renumbered_;  // By position, for finding outcomes.
   std::vector<Word> state_;
   StateSet seen_;
   std::vector<std::size_t> optional_, forced_;
@@ -224,7 +252,12 @@ Journey narrow(Journey journey, Semantics semantics, const ReachabilityLimits& l
     return std::none_of(journey.members.begin(), journey.members.end(),
                         [&](const Journey::Member& member) { return member.node == literal.node; });
   };
-  drop_each(journey.members);
+  if (auto& outcome = journey.outcome) {
+    drop_each(outcome->staying);
+    drop_each(outcome->lasting);
+  } else {
+    drop_each(journey.members);
+  }
   std::erase_if(journey.start, outside);
   for (Journey::Leg& leg : journey.legs) {
     std::erase_if(leg.target, outside);

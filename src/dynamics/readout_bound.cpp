@@ -79,6 +79,7 @@ Tabulator::Result ReadoutBound::weigh(const Network& network, const std::shared_
     const Node readout = readouts[readouts_.size()];
     Alone& alone = *readouts_.emplace_back(std::make_unique<Alone>());
     alone.problem = problem_;
+    alone.problem.constraints.rest = Rest::none;  // Which can only lower the weight.
     alone.problem.data.readouts = {readout};
     keep_liveliest(alone.problem.data, readout, factor_);
     alone.tabulator.emplace(alone.problem, semantics_, factor_, max_states_);

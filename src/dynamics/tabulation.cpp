@@ -82,7 +82,8 @@ Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor, st
   scale_ = static_cast<std::int32_t>(std::min<std::size_t>(measurement_count_ + 1, most_cost));
   const double dearest =
       static_cast<double>(scale_) * (factor / 2.0 + 1) * static_cast<double>(longest * most_nodes_);
-  if (longest > most_points || dearest > most_cost || !problem.constraints.control_nodes.empty())
+  if (longest > most_points || dearest > most_cost || !problem.constraints.control_nodes.empty() ||
+      problem.constraints.rest != Rest::none)
     most_nodes_ = 0;
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "boolfit/model/rest.hpp"
+
 namespace boolfit {
 namespace {
 
@@ -52,8 +54,24 @@ class Replayer {
         size_(problem.pkn.size()),
         shared_start_(size_) {}
 
+  void check_rest(const State& rest) {
+    const auto fault = [](const std::string& what) { return InvalidWitness("the resting state: " + what); };
+    if (rest.size() != size_) throw fault("it is missing, or has the wrong number of nodes");
+    State inputs(size_);
+    for (const auto [node, value] : resting_inputs(problem_, factor_)) {
+      inputs.set(node);
+      if (rest[node] != value) throw fault(problem_.pkn.name(node) + " does not have its untreated value");
+    }
+    for (Node node = 0; node < size_; ++node) {
+      if (!inputs[node] && network_.next(node, rest) != rest[node])
+        throw fault(problem_.pkn.name(node) + " would change");
+      shared_start_[node] = rest[node];
+    }
+  }
+
+  /// `ending` is null without the end rule.
   Weight run(const Experiment& experiment, const std::vector<State>& states,
-             const std::vector<std::vector<Update>>& steps) {
+             const std::vector<std::vector<Update>>& steps, const Ending* ending) {
     experiment_ = &experiment;
     point_ = 0;
     if (states.size() != experiment.points.size() || steps.size() + !states.empty() != states.size())
@@ -69,18 +87,17 @@ class Replayer {
     Weight weight = 0;
     for (point_ = 0; point_ < states.size(); ++point_) {
       weight += payment(states[point_]);
-      if (!point_) continue;
-      if (semantics_ == Semantics::permissive) {
-        check_openings(states[point_ - 1], states[point_], steps[point_ - 1]);
-      } else {
-        check_updates(states[point_ - 1], states[point_], steps[point_ - 1]);
-      }
+      if (point_) check_step(states[point_ - 1], states[point_], steps[point_ - 1]);
     }
-    return weight;
+    if (!ending) return weight;
+    check_ending(states.back(), *ending);
+    return weight + outcome_payment(states, *ending);
   }
 
  private:
   [[noreturn]] void reject(const std::string& fault) const {
+    if (point_ && point_ == experiment_->points.size())
+      throw InvalidWitness(fmt::format("experiment '{}', outcome: {}", experiment_->name, fault));
     const double time = experiment_->points.empty() ? 0 : experiment_->points[point_].time;
     throw InvalidWitness(fmt::format("experiment '{}', time {}: {}", experiment_->name, time, fault));
   }
@@ -121,10 +138,13 @@ class Replayer {
 
   void check_start(const State& start, State known) {
     known |= clamped_;
-    for (const Measurement& measurement : experiment_->points[0].measurements) known.set(measurement.node);
+    const bool from_rest = starts_at_rest(problem_.constraints.rest);
+    if (!from_rest)
+      for (const Measurement& measurement : experiment_->points[0].measurements) known.set(measurement.node);
     for (Node node = 0; node < size_; ++node) {
       if (known[node]) continue;
-      if (shared_start_[node] == !start[node]) reject(node, "starts at another value than elsewhere");
+      if (shared_start_[node] == !start[node])
+        reject(node, from_rest ? "does not start at rest" : "starts at another value than elsewhere");
       shared_start_[node] = start[node];
     }
   }
@@ -140,6 +160,46 @@ class Replayer {
 
   void check_known(Node node) const {
     if (node >= size_) reject("an update names an unknown node");
+  }
+
+  void check_step(const State& from, const State& to, const std::vector<Update>& updates) const {
+    if (semantics_ == Semantics::permissive) return check_openings(from, to, updates);
+    check_updates(from, to, updates);
+  }
+
+  void check_ending(const State& last, const Ending& ending) const {
+    const auto& [updates, state, stated] = ending;
+    if (state.size() != size_ || stated.size() != size_) reject("a state has the wrong number of nodes");
+    if (const State moved = (last ^ state) & control_; moved.any())
+      reject(static_cast<Node>(moved.find_first()), "does not follow its data");
+    check_step(last, state, updates);
+    State open(size_);
+    for (std::size_t before = size_ + 1; std::exchange(before, open.count()) != open.count();)
+      for (Node node = 0; node < size_; ++node)
+        if (ruled(node) && can_yield(network_.functions[node], !state[node], state, open)) open.set(node);
+    for (Node node = 0; node < size_; ++node) {
+      if (open[node] != stated[node]) reject(node, open[node] ? "would not stay" : "cannot change");
+      if (open[node] && !can_yield(network_.functions[node], state[node], state, open))
+        reject(node, "has not settled");
+    }
+  }
+
+  /// For the resting measurements that the trace meets.
+  Weight outcome_payment(const std::vector<State>& states, const Ending& ending) const {
+    const auto resting = resting_measurements(*experiment_, factor_);
+    Weight sum = 0;
+    for (std::size_t t = 0; t < states.size(); ++t) {
+      for (std::size_t i = 0; i < resting[t].size(); ++i) {
+        const auto [node, measured] = experiment_->points[t].measurements[i];
+        const Reading reading(measured, factor_);
+        if (!resting[t][i] || states[t][node] != reading.value) continue;
+        if (ending.open[node])
+          sum += open_payment(reading.payment, factor_);
+        else if (ending.state[node] != reading.value)
+          sum += reading.payment;
+      }
+    }
+    return sum;
   }
 
   void check_updates(const State& from, const State& to, const std::vector<Update>& updates) const {
@@ -205,9 +265,14 @@ Weight replay(const Problem& problem, const Network& network, const Witness& wit
   if (witness.trace.size() != experiments.size() || witness.updates.size() != experiments.size())
     throw InvalidWitness("the number of experiments is not the data's");
   Replayer replayer(problem, network, semantics, factor);
+  const bool ends = ends_at_rest(problem.constraints.rest);
+  if (ends && witness.endings.size() != experiments.size())
+    throw InvalidWitness("not every experiment has an outcome");
+  if (starts_at_rest(problem.constraints.rest)) replayer.check_rest(witness.rest);
   Weight weight = 0;
   for (std::size_t e = 0; e < experiments.size(); ++e)
-    weight += replayer.run(experiments[e], witness.trace[e], witness.updates[e]);
+    weight += replayer.run(experiments[e], witness.trace[e], witness.updates[e],
+                           ends ? &witness.endings[e] : nullptr);
   return weight;
 }
 

@@ -67,10 +67,15 @@ void keep_admissible(const Space& space, std::vector<Draft>& drafts) {
   if (space.controllable) number_reached(space, drafts, &Draft::function);
   std::vector<Node> pending;
   for (Node node = 0; node < space.size(); ++node)
-    if ((drafts[node].inside = drafts[node].demand)) pending.push_back(node);
+    if ((drafts[node].inside = drafts[node].demand && drafts[node].demand->moves)) pending.push_back(node);
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const Node node = pending[next];
     Draft& draft = drafts[node];
+    for (const Mask holding : draft.demand ? std::span(draft.demand->firings) : std::span<const Mask>()) {
+      const auto fires = [&](Mask term) { return within(term, holding); };
+      if (std::ranges::none_of(draft.kept, fires))
+        draft.kept.push_back(*std::ranges::find_if(draft.function, fires));
+    }
     const Mask drivers =
         space.controllable && !space.source[node] ? reached_before(space, drafts, node) : ~Mask{0};
     if (!(union_of(draft.kept) & drivers))
@@ -86,10 +91,79 @@ void keep_admissible(const Space& space, std::vector<Draft>& drafts) {
   if (space.controllable) number_reached(space, drafts, &Draft::kept);
 }
 
+std::uint32_t literals_in(std::span<const Mask> terms) {
+  std::uint32_t literals = 0;
+  for (const Mask term : terms) literals += std::popcount(term);
+  return literals;
+}
+
+void find_covers(Side& side, const Draft& draft, std::span<const Mask> meets) {
+  side.covers.clear();
+  const auto add_cover = [&](const auto& helps) {
+    std::uint64_t cover = 0;
+    for (std::size_t i = 0; i < side.terms.size(); ++i)
+      if (helps(side.terms[i])) cover |= bit(i);
+    add_least(side.covers, cover);
+  };
+  for (const Mask literals : meets) add_cover([&](Mask term) { return term & literals; });
+  if (draft.demand)
+    for (const Mask holding : draft.demand->firings)
+      add_cover([&](Mask term) { return within(term, holding); });
+  std::sort(side.covers.begin(), side.covers.end());
+}
+
+// No fewer than the literals that a function of the side has beyond the terms `taken`, unless it is more than
+// `most`. Only the terms that are `open` can join.
+std::int64_t most_literals_in(const Side& side, bool minimal, std::uint64_t taken, std::uint64_t open,
+                              std::int64_t most) {
+  std::uint64_t next = open;
+  if (minimal) {
+    const auto missed =
+        std::ranges::find_if(side.covers, [&](std::uint64_t cover) { return !(cover & taken); });
+    next &= missed == side.covers.end() ? 0 : *missed;
+  }
+  std::int64_t found = 0;
+  for (; next && found <= most; next &= next - 1) {
+    const auto i = static_cast<std::size_t>(std::countr_zero(next));
+    const Mask term = side.terms[i];
+    std::uint64_t compatible = open &= ~bit(i);
+    for_each_bit(open, [&](std::uint32_t j) {
+      if (within(term, side.terms[j]) || within(side.terms[j], term)) compatible &= ~bit(j);
+    });
+    const int length = std::popcount(term);
+    found =
+        std::max(found, length + most_literals_in(side, minimal, taken | bit(i), compatible, most - length));
+  }
+  return found;
+}
+
+// Where size has a price, a side keeps only terms that give it no function that is larger than the solution's
+// by more than `spare`, and takes from that what it uses.
+void keep_affordable(Side& side, const Draft& draft, std::span<const Mask> meets, bool minimal,
+                     std::int64_t& spare) {
+  const std::int64_t own = literals_in(draft.kept), most = own + spare;
+  std::int64_t largest = own;
+  const std::vector<Mask> offered = std::exchange(side.terms, draft.kept);
+  for (const Mask term : std::span(offered).subspan(draft.kept.size())) {
+    side.terms.push_back(term);
+    find_covers(side, draft, meets);
+    const std::int64_t literals = most_literals_in(side, minimal, 0, bit(side.terms.size()) - 1, most);
+    if (literals > most)
+      side.terms.pop_back();
+    else
+      largest = std::max(largest, literals);
+  }
+  spare -= largest - own;
+}
+
 // `usable` are the literals that terms may have, and each of `meets` must be in some term.
 Side make_side(const Subtree& subtree, Node node, const Draft& draft, Mask usable,
-               std::span<const Mask> meets, std::size_t most_terms, std::uint32_t most_literals) {
-  Side side{node, draft.kept, {}, {}, most_literals};
+               std::span<const Mask> meets, BoxKind kind, std::int64_t& spare) {
+  const std::size_t most_terms = kind == BoxKind::whole ? whole_side : minimal_side;
+  const bool priced = subtree.setting().size_price && kind != BoxKind::smallest;
+  const auto most_literals = static_cast<std::uint32_t>(
+      kind == BoxKind::smallest || priced ? literals_in(draft.kept) + (priced ? spare : 0) : ~0U);
+  Side side{node, draft.kept, {}, {}, priced ? ~0U : most_literals};
   if (side.terms.size() > most_terms) return {node, {}, {}, draft.kept, most_literals};
   // Terms that the search is kept from for now come last.
   for (const bool excluded_ones : {false, true}) {
@@ -103,18 +177,9 @@ Side make_side(const Subtree& subtree, Node node, const Draft& draft, Mask usabl
         side.terms.push_back(choice.literals);
     }
   }
+  if (priced) keep_affordable(side, draft, meets, kind == BoxKind::minimal, spare);
   std::sort(side.terms.begin(), side.terms.end());
-  const auto add_cover = [&](const auto& helps) {
-    std::uint64_t cover = 0;
-    for (std::size_t i = 0; i < side.terms.size(); ++i)
-      if (helps(side.terms[i])) cover |= bit(i);
-    add_least(side.covers, cover);
-  };
-  for (const Mask literals : meets) add_cover([&](Mask term) { return term & literals; });
-  if (draft.demand)
-    for (const Mask holding : draft.demand->firings)
-      add_cover([&](Mask term) { return within(term, holding); });
-  std::sort(side.covers.begin(), side.covers.end());
+  find_covers(side, draft, meets);
   return side;
 }
 
@@ -154,6 +219,10 @@ Box box_around(Subtree& subtree, BoxKind kind) {
   }
 
   Box box;
+  // A side has fewer literals than that in any case.
+  constexpr Weight plenty = minimal_side * most_regulators;
+  std::int64_t spare =
+      setting.size_price ? std::min(subtree.weight.room(subtree) / setting.size_price, plenty) : 0;
   std::vector<Mask> meets;
   for (const Node node : space.order) {
     const Draft& draft = drafts[node];
@@ -161,17 +230,14 @@ Box box_around(Subtree& subtree, BoxKind kind) {
     meets.clear();
     if (kind == BoxKind::whole) {
       for_each_bit(union_of(draft.kept), [&](std::uint32_t i) { meets.push_back(bit(i)); });
-      box.push_back(make_side(subtree, node, draft, union_of(draft.kept), meets, whole_side, ~0U));
+      box.push_back(make_side(subtree, node, draft, union_of(draft.kept), meets, kind, spare));
       continue;
     }
     const Mask usable = regulators_where(space, node, [&](Node other) {
       return !space.controllable || space.source[other] || drafts[other].inside;
     });
     meets.push_back(space.controllable && !space.source[node] ? reached_before(space, drafts, node) : usable);
-    std::uint32_t literals = 0;
-    for (const Mask term : draft.kept) literals += std::popcount(term);
-    box.push_back(make_side(subtree, node, draft, usable, meets, minimal_side,
-                            kind == BoxKind::smallest ? literals : ~0U));
+    box.push_back(make_side(subtree, node, draft, usable, meets, kind, spare));
   }
   return box;
 }

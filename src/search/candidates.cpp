@@ -12,6 +12,7 @@ namespace {
 Family admissible_among(const Problem& problem, const Space& space, const IdentifyOptions& options) {
   Problem bare = problem;
   bare.data.experiments.clear();
+  bare.constraints.rest = Rest::none;
   const Timeline timeline(bare, space, options.factor, Leniency::none);
   const Setting setting{bare, space, timeline, options, Semantics::permissive, true};
   Subtree subtree(setting);
@@ -37,30 +38,43 @@ Diagram best_candidates(const Problem& problem, const Space& space, const Identi
                         Identification& result) {
   const Family admissible = admissible_among(problem, space, options);
   const std::vector<Fit> fits = fit(problem, admissible, options);
+  const auto price_of = [&](std::size_t index) {
+    return options.size_price * static_cast<Weight>(admissible.network_size(index));
+  };
+  const bool cancelled = options.cancel && *options.cancel;
+  const auto restless = [&](const Fit& own) { return !own.permissive_weight && !cancelled; };
   std::optional<Weight> least, bound;
-  for (const Fit& own : fits) {
-    bound = std::min(bound.value_or(own.bound), own.bound);
-    if (!own.weight || (least && *least <= *own.weight)) continue;
-    least = own.weight;
+  Weight least_price = 0;
+  for (std::size_t index = 0; index < fits.size(); ++index) {
+    const Fit& own = fits[index];
+    const Weight price = price_of(index);
+    if (!restless(own)) bound = std::min(bound.value_or(own.bound + price), own.bound + price);
+    if (!own.weight || (least && *least <= *own.weight + price)) continue;
+    least = *own.weight + price;
+    least_price = price;
     result.rmse = own.rmse;
   }
   const Weight most = options.force_weight.value_or(least.value_or(0)) + options.weight_tolerance;
-  if (least && *least <= most) result.weight = options.force_weight.value_or(*least);
+  if (least && *least <= most) {
+    result.score = options.force_weight.value_or(*least);
+    result.weight = std::max<Weight>(*result.score - least_price, 0);
+  }
   result.bound = bound.value_or(0);
 
   // The order is canonical, so the first is the smallest.
   std::vector<std::size_t> fitting;
   std::optional<std::size_t> most_size = options.force_size;
   for (std::size_t index = 0; index < fits.size(); ++index) {
-    if (!fits[index].weight) result.undecided += !least || fits[index].bound <= most;
-    if (!fits[index].weight || *fits[index].weight > most) continue;
+    const Fit& own = fits[index];
+    if (!own.weight && !restless(own)) result.undecided += !least || own.bound + price_of(index) <= most;
+    if (!own.weight || *own.weight + price_of(index) > most) continue;
     const std::size_t size = admissible.network_size(index);
     const bool mincard = options.family == FamilyKind::mincard;
     if (mincard && !most_size) most_size = size;
     if (!most_size || size <= *most_size + (mincard ? options.mincard_tolerance : 0))
       fitting.push_back(index);
   }
-  result.optimal = result.complete = result.undecided == 0 && !(options.cancel && *options.cancel);
+  result.optimal = result.complete = result.undecided == 0 && !cancelled;
 
   DiagramBuilder builder(space);
   Diagram::Ref members = builder.add(admissible.select(fitting));

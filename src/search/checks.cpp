@@ -59,6 +59,22 @@ Journey Dynamics::journey(std::span<const Node> nodes, std::uint32_t first, std:
   return result;
 }
 
+// The same, on to the outcome if `last` is the experiment's.
+Journey Dynamics::whole_journey(std::span<const Node> nodes, std::uint32_t first, std::uint32_t last) {
+  Journey result = journey(nodes, first, last);
+  if (!ends_at_rest(timeline_.rest) || !timeline_.points[last].last) return result;
+  Journey::Outcome& outcome = result.outcome.emplace();
+  for (const Timeline::Plateau& plateau : timeline_.plateaus) {
+    if (plateau.point != last || std::ranges::find(nodes, plateau.reads.node) == nodes.end()) continue;
+    const Fate own = fate(plateau);
+    if (own == Fate::stays) outcome.staying.push_back(plateau.reads);
+    if (own == Fate::wavers) outcome.lasting.push_back(plateau.reads);
+    if (own != Fate::stays && setting_.every_trace)
+      (own == Fate::wavers ? outcome.lasting : outcome.staying).push_back(!plateau.reads);
+  }
+  return result;
+}
+
 Reachability Dynamics::check(const Journey& journey, std::uint64_t most_states) {
   const FitOptions& options = setting_.options;
   Reachability result = reach(journey, setting_.semantics,
@@ -96,6 +112,11 @@ void Dynamics::rule_out(const Journey& journey, std::uint32_t first) {
     for (const Literal value : journey.start) clause.push_back(state(!value, from));
     for (std::uint32_t leg = 0; leg < journey.legs.size(); ++leg)
       for (const Literal value : journey.legs[leg].target) clause.push_back(state(!value, from + leg + 1));
+    if (const auto& outcome = journey.outcome) {
+      const auto last = static_cast<std::uint32_t>(from + journey.legs.size());
+      for (const Literal value : outcome->staying) clause.push_back(~stays(value, last));
+      for (const Literal value : outcome->lasting) clause.push_back(~lasts(value, last));
+    }
     if (std::find(clause.begin(), clause.end(), Lit::yes) == clause.end()) add_lemma(clause);
   }
 }
@@ -142,11 +163,29 @@ bool Dynamics::refute_deep_events(std::span<const std::uint32_t> deep) {
   return false;
 }
 
+// One readout's own course often fails already, and depends on far fewer nodes.
+Journey Dynamics::smaller_refutation(Journey whole, std::uint32_t first, std::uint64_t most_states) {
+  std::vector<Literal> wanted = whole.legs.back().target;
+  if (const auto& outcome = whole.outcome)
+    for (const auto* values : {&outcome->staying, &outcome->lasting})
+      wanted.insert(wanted.end(), values->begin(), values->end());
+  for (const Literal missed : wanted) {
+    Journey part = whole_journey(neighbourhood({missed.node}, true), first, first + whole.legs.size());
+    if (part.members.size() < whole.members.size() &&
+        check(part, most_states).verdict == Verdict::unreachable)
+      return part;
+  }
+  return whole;
+}
+
 bool Dynamics::refute_synchronous() {
-  const std::vector<Node>& readouts = setting_.problem.data.readouts;
-  const std::vector<Node> cone = neighbourhood(readouts, true);
+  std::vector<Node> cone = setting_.problem.data.readouts;
+  // An outcome waits for every node to settle.
+  if (ends_at_rest(timeline_.rest))
+    for (const NodeTerm term : network()) cone.push_back(term.node);
+  cone = neighbourhood(cone, true);
   for (const auto& [first, last] : timeline_.spans) {
-    Journey whole = journey(cone, first, last);
+    Journey whole = whole_journey(cone, first, last);
     const Reachability answer = check(whole, unlimited);
     if (answer.verdict == Verdict::reachable) continue;
     if (cancel && *cancel) return true;
@@ -155,22 +194,15 @@ bool Dynamics::refute_synchronous() {
       ++counters.undecided;
       whole.start.clear();
       whole.legs.clear();
+      whole.outcome.reset();
       rule_out(whole, first);
       return true;
     }
+    if (answer.legs_made + 1 < whole.legs.size()) whole.outcome.reset();
     whole.legs.resize(answer.legs_made + 1);
     const ReachabilityLimits effort{std::min(4 * answer.states + 256, setting_.options.max_states),
                                     setting_.options.max_memory, cancel};
-    // One readout's own course often fails already, and depends on far fewer nodes.
-    for (const Literal missed : whole.legs.back().target) {
-      const Journey part = journey(neighbourhood({missed.node}, true), first, first + answer.legs_made + 1);
-      if (part.members.size() >= whole.members.size() ||
-          check(part, effort.states).verdict != Verdict::unreachable)
-        continue;
-      whole = part;
-      break;
-    }
-    rule_out(narrow(whole, setting_.semantics, effort), first);
+    rule_out(narrow(smaller_refutation(whole, first, effort.states), setting_.semantics, effort), first);
     return true;
   }
   return false;
@@ -183,7 +215,7 @@ std::vector<Scenario::Move> Dynamics::synchronous_moves() {
     State& values = states[timeline_.points[first].experiment];
     // The readouts were seen to get there, so this ends.
     const Reachability path =
-        reach(journey(space_.order, first, last), setting_.semantics, {unlimited, unlimited});
+        reach(whole_journey(space_.order, first, last), setting_.semantics, {unlimited, unlimited});
     for (std::uint32_t leg = 0; leg < path.updates.size(); ++leg)
       for (const Update& update : path.updates[leg])
         for (const Node node : update)

@@ -1,15 +1,14 @@
 #pragma once
 
 #include "boolfit/dynamics/reachability.hpp"
-#include "search/events.hpp"
-#include "search/scenario.hpp"
+#include "search/rests.hpp"
 
 namespace boolfit::search {
 
 /// A search whose solutions are networks with a trace that they really follow under the chosen semantics.
-class Dynamics : public Events {
+class Dynamics : public Rests {
  public:
-  using Events::Events;
+  using Rests::Rests;
 
   /// solve(), with the reachability checks that settle what events leave open. A check that runs past its
   /// limits rules the solution out and counts as `undecided`, after which no refutation is a proof.
@@ -23,6 +22,8 @@ class Dynamics : public Events {
   // checks.cpp
   std::vector<Node> neighbourhood(std::vector<Node> nodes, bool upstream_only) const;
   Journey journey(std::span<const Node> nodes, std::uint32_t first, std::uint32_t last) const;
+  Journey whole_journey(std::span<const Node> nodes, std::uint32_t first, std::uint32_t last);
+  Journey smaller_refutation(Journey whole, std::uint32_t first, std::uint64_t most_states);
   Reachability check(const Journey& journey, std::uint64_t most_states);
   void rule_out(const Journey& journey, std::uint32_t first);
   bool refute_deep_events(std::span<const std::uint32_t> deep);

@@ -81,7 +81,13 @@ class Scales {
     if (!real.proved()) return result;
     result.weight = real.bound;
     result.rmse = real.best->rmse;
-    if (sink) sink(index, real.best->witness);
+    if (sink && real.best->witness.endings.empty()) {
+      sink(index, real.best->witness);
+    } else if (sink) {
+      Witness settled = real.best->witness;
+      settle(settled, networks_.network(index), setting_);
+      sink(index, settled);
+    }
     return result;
   }
 
@@ -137,6 +143,9 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
   std::vector<Fit> fits(networks.size());
   std::vector<std::size_t> pending = by_upstream_terms(networks, space);
   std::atomic<Weight> best = Scales::no_rival;
+  const auto price_of = [&](std::size_t index) {
+    return options.size_price * static_cast<Weight>(networks.network_size(index));
+  };
   const auto weigh_pending = [&](bool for_best) {
     const std::size_t threads = std::clamp<std::size_t>(pending.size(), 1, crew.size());
     const std::size_t batch = pending.size() / threads / 32 + 1;
@@ -147,10 +156,11 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
       for (std::size_t first = 0; (first = next.fetch_add(batch)) < pending.size();) {
         for (std::size_t i = first; i < std::min(first + batch, pending.size()) && !crew.cancelled(); ++i) {
           Fit& own = fits[pending[i]];
-          own =
-              scales.weigh(pending[i], for_best ? std::optional<Weight>(best) : std::nullopt, one_at_a_time);
-          for (Weight known = best; own.weight && *own.weight < known;)
-            best.compare_exchange_weak(known, *own.weight);
+          const Weight price = price_of(pending[i]);
+          own = scales.weigh(pending[i], for_best ? std::optional<Weight>(best - price) : std::nullopt,
+                             one_at_a_time);
+          for (Weight known = best; own.weight && *own.weight + price < known;)
+            best.compare_exchange_weak(known, *own.weight + price);
         }
       }
     };
@@ -161,7 +171,7 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
   };
   weigh_pending(false);
   std::erase_if(pending, [&](std::size_t i) {
-    return fits[i].weight || !fits[i].false_positive() || fits[i].bound > best;
+    return fits[i].weight || !fits[i].false_positive() || fits[i].bound + price_of(i) > best;
   });
   if (!pending.empty() && !sink && !options.ceiling) weigh_pending(true);
   return fits;

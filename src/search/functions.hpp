@@ -9,10 +9,10 @@ namespace boolfit::search {
 
 /// When a function is evaluated. The layers above say what its regulators can be then.
 struct Moment {
-  enum Kind : std::uint32_t { step, corner, fixpoint, event, ever };
+  enum Kind : std::uint32_t { step, corner, fixpoint, event, ever, rest, surely, possibly, cofactor };
 
-  static Moment unpack(std::uint32_t packed) { return {static_cast<Kind>(packed & 7), packed >> 3}; }
-  std::uint32_t pack() const { return index << 3 | kind; }
+  static Moment unpack(std::uint32_t packed) { return {static_cast<Kind>(packed & 15), packed >> 4}; }
+  std::uint32_t pack() const { return index << 4 | kind; }
 
   Kind kind;
   std::uint32_t index;

@@ -54,6 +54,8 @@ class Identifier {
     if (!result_.census && (options_.count || options_.selection == Selection::sample))
       result_.census = Census{0, result_.complete, {}, {}};
     result_.networks = result_.networks.canonical(problem_.pkn);
+    if (!result_.networks.empty() && result_.optimal && !options_.weight_tolerance)
+      set_weight(result_.networks.network_size(0));
     end_phase("list");
     count_work();
     return std::move(result_);
@@ -66,6 +68,11 @@ class Identifier {
         name, std::chrono::duration<double>(now - std::exchange(phase_start_, now)).count());
   }
 
+  void set_weight(std::size_t size) {
+    result_.weight =
+        std::max<Weight>(result_.score.value_or(0) - options_.size_price * static_cast<Weight>(size), 0);
+  }
+
   std::size_t size_tolerance() const {
     return options_.family == FamilyKind::mincard ? options_.mincard_tolerance : 0;
   }
@@ -76,6 +83,9 @@ class Identifier {
     setting_.emplace(Setting{problem_, space_, *timeline_, options_, options_.semantics});
     setting_->observable = options_.family == FamilyKind::all || !has_boxes(*setting_);
     setting_->sized = options_.family == FamilyKind::mincard || options_.force_size;
+    by_size_ = setting_->sized;
+    setting_->size_price = options_.size_price;
+    setting_->sized |= options_.size_price > 0;
     Subtree& subtree = *forest_.emplace_back(std::make_unique<Subtree>(*setting_));
     // With the weight given, larger networks have no bearing on the answer.
     if (options_.force_weight && options_.force_size)
@@ -103,10 +113,13 @@ class Identifier {
                   return;
                 if (progress_.best && *progress_.best <= weight) return;
                 progress_.best = weight;
-                result_.weight = options_.force_weight.value_or(weight);
+                result_.score = options_.force_weight.value_or(weight);
                 result_.rmse =
                     rmse(problem_.data, witness(*setting_, subtree.scenario()).trace, options_.factor);
                 incumbent_ = subtree.network();
+                std::size_t size = 0;
+                for (const NodeTerm term : *incumbent_) size += std::popcount(term.literals);
+                set_weight(size);
               },
               [&](Weight bound) {
                 progress_.bound = std::max(bound, proved_bound_);
@@ -115,6 +128,8 @@ class Identifier {
     // Most data can be fitted perfectly, or at least wherever they rest, and those are much smaller problems.
     Optimum optimum;
     for (const Leniency leniency : {Leniency::none, Leniency::outside_long_runs, Leniency::all}) {
+      if (leniency != Leniency::all && (problem_.constraints.rest != Rest::none || options_.size_price))
+        continue;
       Timeline timeline(problem_, space_, options_.factor, leniency);
       const Weight room = timeline.firm_weight - 1 - options_.weight_tolerance;
       if (options_.force_weight.value_or(proved_bound_) > room) continue;
@@ -132,7 +147,7 @@ class Identifier {
   }
 
   bool least_size() {
-    if (!setting_->sized) return true;
+    if (!by_size_) return true;
     progress_.phase = "least size";
     const Goal goal{&Subtree::size, static_cast<Weight>(size_tolerance()), options_.force_size,
                     [&](Subtree& subtree, Weight) { incumbent_ = subtree.network(); },
@@ -207,7 +222,7 @@ class Identifier {
   Family unlike_{space_.size()};
   std::optional<std::vector<NodeTerm>> incumbent_;
   std::optional<std::size_t> most_size_;
-  bool smallest_ = false, proved_least_ = false;
+  bool by_size_ = false, smallest_ = false, proved_least_ = false;
   Weight proved_bound_ = 0;
   std::size_t boxes_ = 0;
   Progress progress_;
@@ -219,15 +234,16 @@ Identification keep_true_positives(const Problem& problem, const IdentifyOptions
   permissive.semantics = Semantics::permissive;
   Identification result = Identifier(problem, permissive).run();
   const auto start = std::chrono::steady_clock::now();
-  const Weight most = result.weight.value_or(0) + options.weight_tolerance;
+  const Weight most = result.score.value_or(0) + options.weight_tolerance;
   FitOptions verdicts_only = options;
   verdicts_only.ceiling = most;
   const std::vector<Fit> fits = fit(problem, result.networks, verdicts_only);
   TruePositives tally{fits.size(), 0};
   std::vector<std::size_t> kept;
   for (std::size_t index = 0; index < fits.size(); ++index) {
-    if (fits[index].weight && *fits[index].weight <= most) kept.push_back(index);
-    tally.undecided += !fits[index].weight && fits[index].bound <= most;
+    const Weight room = most - options.size_price * static_cast<Weight>(result.networks.network_size(index));
+    if (fits[index].weight && *fits[index].weight <= room) kept.push_back(index);
+    tally.undecided += !fits[index].weight && fits[index].bound <= room;
   }
   result.networks = result.networks.select(kept);
   result.true_positives = tally;

@@ -32,12 +32,17 @@ void make_set(std::vector<Value>& values) {
 Space::Space(const Problem& problem)
     : regulators(problem.pkn.size()),
       twins(size()),
+      binate(size()),
       listed(size()),
-      source(size()),
+      input(size()),
       readout(size()),
       rank(size()) {
-  for (const Node node : problem.data.stimuli) source[node] = 1;
-  for (const Node node : problem.constraints.control_nodes) source[node] = 1;
+  for (const Node node : problem.data.stimuli) input[node] = 1;
+  for (const Node node : problem.constraints.control_nodes) input[node] = 1;
+  source = input;
+  if (problem.constraints.rest != Rest::none)
+    for (const Experiment& experiment : problem.data.experiments)
+      for (const Literal clamp : experiment.clamps) source[clamp.node] = 1;
   for (const Node node : problem.data.readouts) readout[node] = 1;
   for (const auto& fixpoint : problem.constraints.fixpoints)
     for (const Literal known : fixpoint) readout[known.node] = 1;
@@ -75,6 +80,27 @@ Space::Space(const Problem& problem, const Family& family) : Space(problem) {
   finish(problem.pkn);
   for (const auto& [target, term] : family.terms())
     if (!regulators[target].empty()) listed[target].push_back(mask(target, term));
+  if (ends_at_rest(problem.constraints.rest)) find_binate(family, problem.pkn);
+}
+
+void Space::find_binate(const Family& family, const Pkn& pkn) {
+  std::vector<NodeTerm> terms;
+  for (const auto& [target, term] : family.terms())
+    terms.push_back({target, twins[target] ? mask(target, term) : 0});
+  std::vector<Mask> used(size());
+  for (std::size_t index = 0; index < family.size(); ++index) {
+    for (const TermId id : family.row(index)) used[terms[id].node] |= terms[id].literals;
+    for (const TermId id : family.row(index)) {
+      const Node node = terms[id].node;
+      const Mask literals = std::exchange(used[node], 0);
+      binate[node] |= literals & literals >> 1 & twins[node];
+      if (static_cast<std::size_t>(std::popcount(binate[node])) > most_open_literals)
+        throw InputError(
+            fmt::format("{} uses more than {} regulators with both signs, which is past the "
+                        "limit for finding outcomes",
+                        pkn.name(node), most_open_literals));
+    }
+  }
 }
 
 void Space::list_partial_function(const PartialFunction& partial, const Pkn& pkn) {

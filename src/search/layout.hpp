@@ -45,8 +45,10 @@ struct Space {
 
   std::vector<std::vector<Literal>> regulators;  ///< Only those that an admissible network can use.
   std::vector<Mask> twins;                ///< Regulators that the next one repeats with the other sign.
+  std::vector<Mask> binate;               ///< Those of `twins` that one given network uses with both signs.
   std::vector<std::vector<Mask>> listed;  ///< If a node has any, they are its only terms.
-  std::vector<char> source, readout;      ///< A source is a stimulus or a control node.
+  std::vector<char> input, readout;       ///< An input is a stimulus or a control node.
+  std::vector<char> source;               ///< The inputs and, under a rest rule, the inhibited nodes.
   std::vector<Node> order;                ///< Regulators come before their targets, where loops allow.
   std::vector<std::uint32_t> rank;        ///< Position in `order`.
   std::size_t longest_term = most_regulators;
@@ -55,11 +57,12 @@ struct Space {
  private:
   explicit Space(const Problem& problem);
   void list_partial_function(const PartialFunction& partial, const Pkn& pkn);
+  void find_binate(const Family& family, const Pkn& pkn);
   void finish(const Pkn& pkn);
 };
 
 /// Which measurements a trace may contradict. The fewer, the more points repeat the one before and are
-/// dropped.
+/// dropped. Under a rest rule it is always `all`.
 enum class Leniency { none, outside_long_runs, all };
 
 /// The experiments' time points in one row. A step goes by the number of the point that it starts from.
@@ -82,13 +85,28 @@ struct Timeline {
     Literal reads;
     std::uint32_t point;
     Weight payment;
+    std::optional<std::uint32_t> plateau;  ///< If it rests.
+  };
+  /// A readout's resting measurements in one experiment.
+  struct Plateau {
+    Literal reads;
+    std::uint32_t point;  ///< The experiment's unmeasured last one.
   };
 
   std::size_t index(Node node, std::uint32_t point) const { return node * points.size() + point; }
   Cell cell(Node node, std::uint32_t point) const { return cells[index(node, point)]; }
+  /// Whether the node has the starting value that all experiments share.
+  bool shares_start(Node node, std::uint32_t point) const {
+    const Role role = cell(node, point).role;
+    return points[point].first && (role == Role::hidden || (role == Role::measured && starts_at_rest(rest)));
+  }
 
   /// A trace that contradicts a firm measurement weighs at least this, or some other trace is better.
   Weight firm_weight = std::numeric_limits<Weight>::max();
+  Rest rest;
+  std::vector<Literal> resting_inputs;  ///< Under the start rule.
+  std::vector<Plateau> plateaus;
+  /// Under the end rule each experiment has one more, in which nothing is measured.
   std::vector<Point> points;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> spans;  ///< Each experiment's first and last point.
   std::vector<Cell> cells;
@@ -107,6 +125,8 @@ struct Setting {
   bool observable = false;   ///< Enforce rule 3 of admissibility, which minimal networks meet by themselves.
   bool sized = false;        ///< Count the networks' literals.
   bool every_trace = false;  ///< Keep the traces that a trace of no more weight makes unnecessary.
+
+  Weight size_price = 0;
 
   bool has_events() const { return semantics == Semantics::general || semantics == Semantics::asynchronous; }
 };

@@ -22,7 +22,7 @@ std::optional<Name> Events::name(Lit lit, std::span<const std::uint32_t> ids) co
     case Kind::long_firing:
     case Kind::silence: {
       const auto [when, index] = Moment::unpack(b);
-      if (when == Moment::corner) return std::nullopt;
+      if (when == Moment::corner || when == Moment::cofactor) return std::nullopt;
       return named(choice_id(a), when, when == Moment::event ? event_id(index) : index);
     }
     case Kind::cover:
@@ -31,6 +31,8 @@ std::optional<Name> Events::name(Lit lit, std::span<const std::uint32_t> ids) co
     case Kind::holds:
     case Kind::yields:
     case Kind::active:
+    case Kind::outcome:
+    case Kind::gives:
       return named(a, b, 0);
     case Kind::tally:
       return named(pack(tallies_[a].gives), tallies_[a].first,

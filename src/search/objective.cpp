@@ -6,6 +6,18 @@ namespace boolfit::search {
 
 void Objective::add(Solver& solver, Lit lit, Weight payment) { add_charge(solver, {lit, payment, payment}); }
 
+void Objective::add(Solver& solver, const std::vector<std::pair<Lit, Weight>>& payments) {
+  std::vector<Weight> sums(solver.literal_count());
+  for (const auto& [lit, payment] : payments) sums[code(lit)] += payment;
+  sums[code(Lit::no)] = sums[code(Lit::yes)];
+  for (const auto& [lit, payment] : payments) {
+    const Weight own = std::exchange(sums[code(lit)], 0), other = std::exchange(sums[code(~lit)], 0);
+    constant_ += std::min(own, other);
+    bound_ += std::min(own, other);
+    if (own != other) add(solver, with_value(lit, own > other), std::abs(own - other));
+  }
+}
+
 void Objective::add_charge(Solver& solver, Charge charge) {
   position_.emplace(charge.lit, static_cast<std::uint32_t>(charges_.size()));
   charges_.push_back(charge);
@@ -22,7 +34,7 @@ void Objective::enforce(Solver& solver, const Charge& charge) const {
 }
 
 Weight Objective::value(const Solver& solver) const {
-  Weight sum = 0;
+  Weight sum = constant_;
   for (const Charge& charge : charges_) sum += solver.is_true(charge.lit) ? charge.payment : 0;
   return sum;
 }
@@ -141,7 +153,9 @@ void Objective::clear(Solver& solver) {
   solver.reset();
   for (const Charge& charge : charges_) solver.doubt(charge.lit, costly, false);
   const std::vector<Charge> old = std::move(charges_);
+  const Weight constant = constant_;
   *this = {};
+  constant_ = bound_ = constant;
   for (const Charge& charge : old)
     if (charge.payment && !solver.never(charge.lit)) add(solver, charge.lit, charge.payment);
 }

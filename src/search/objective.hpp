@@ -16,6 +16,10 @@ namespace boolfit::search {
 class Objective {
  public:
   void add(Solver& solver, Lit lit, Weight payment);
+  /// The same for literals that may repeat, with either sign, or be constant.
+  void add(Solver& solver, const std::vector<std::pair<Lit, Weight>>& payments);
+  /// How far the solution in hand is below the cap.
+  Weight room(const Solver& solver) const { return bound_ + slack_.value_or(0) - value(solver); }
   Weight bound() const { return bound_; }
   /// The sum in the solution in hand.
   Weight value(const Solver& solver) const;
@@ -64,7 +68,7 @@ class Objective {
   std::unordered_map<Lit, std::uint32_t> position_;
   std::vector<Counter> counters_{1};
   std::vector<std::pair<std::vector<Lit>, Weight>> cores_;
-  Weight bound_ = 0;
+  Weight constant_ = 0, bound_ = 0;
   Weight threshold_ = 0;  // Charges of at least this are doubted; 0: none.
   bool stratified_ = false;
   std::optional<Weight> slack_;

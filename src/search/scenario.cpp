@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "boolfit/dynamics/outcome.hpp"
+#include "boolfit/model/rest.hpp"
+
 namespace boolfit::search {
 
 void add_least(std::vector<Mask>& masks, Mask mask) {
@@ -18,54 +21,102 @@ bool Demand::met_by(std::span<const Mask> function) const {
   const auto fires = [&](Mask holding) {
     return std::any_of(function.begin(), function.end(), [&](Mask term) { return within(term, holding); });
   };
-  return !function.empty() && std::all_of(firings.begin(), firings.end(), fires) &&
+  if (function.empty()) return !moves;
+  return std::all_of(firings.begin(), firings.end(), fires) &&
          std::all_of(function.begin(), function.end(), [&](Mask term) { return allows(term); });
 }
+
+namespace {
+
+class DemandList {
+ public:
+  explicit DemandList(const Space& space) : space_(space), position_(space.size()) {}
+
+  /// The function must give the value from the regulators' values that are `available`.
+  template <class Available>
+  void add(Literal gives, bool moves, const Available& available) {
+    const auto& regulators = space_.regulators[gives.node];
+    if (regulators.empty()) return;  // A control node.
+    if (!position_[gives.node]) {
+      demands.push_back({gives.node, {}, {}});
+      position_[gives.node] = static_cast<std::uint32_t>(demands.size());
+    }
+    Mask helping = 0;
+    for (std::size_t i = 0; i < regulators.size(); ++i)
+      if (available(Literal{regulators[i].node, regulators[i].value == gives.value})) helping |= bit(i);
+    Demand& demand = demands[position_[gives.node] - 1];
+    add_least(gives.value ? demand.firings : demand.silences, helping);
+    demand.moves |= moves;
+  }
+
+  std::vector<Demand> demands;
+
+ private:
+  const Space& space_;
+  std::vector<std::uint32_t> position_;
+};
+
+void demand_outcome(DemandList& list, const Setting& setting, const Scenario::Outcome& outcome,
+                    const State& end, std::uint32_t point) {
+  std::array<State, 2> present{State(end.size()), State(end.size())};
+  const auto is_present = [&](Literal literal) {
+    const bool constant = setting.space.regulators[literal.node].empty() ||
+                          setting.timeline.cell(literal.node, point).role == Timeline::Role::clamped;
+    return constant ? end[literal.node] == literal.value : present[literal.value].test(literal.node);
+  };
+  for (const auto [node, value] : outcome.staying) present[value].set(node);
+  for (const Literal literal : outcome.staying) list.add(literal, false, is_present);
+  for (const auto [node, value] : outcome.lasting)
+    if (end[node] == value) present[value].set(node);
+  for (const Literal literal : outcome.lasting) {
+    if (end[literal.node] != literal.value) list.add(literal, true, is_present);
+    present[literal.value].set(literal.node);
+  }
+  for (const Literal literal : outcome.lasting) list.add(literal, false, is_present);
+}
+
+}  // namespace
 
 std::vector<Demand> demands(const Setting& setting, const Scenario& scenario) {
   const Space& space = setting.space;
   const auto& moves = scenario.moves;
-  std::vector<Demand> result;
-  std::vector<std::uint32_t> position(space.size());
+  DemandList list(space);
   State state, opened(space.size());
-  for (std::size_t begin = 0, end = 0; begin < moves.size(); begin = end) {
-    const std::uint32_t step = moves[begin].step, experiment = setting.timeline.points[step].experiment;
-    if (begin == 0 || moves[begin - 1].step != step) {
-      opened.reset();
-      if (begin == 0 || setting.timeline.points[moves[begin - 1].step].experiment != experiment)
-        state = scenario.starts[experiment];
-    }
-    for (end = begin; end == begin || (end < moves.size() && moves[end].joins); ++end) {
-      const auto [node, value] = moves[end].gives;
-      const auto& regulators = space.regulators[node];
-      if (regulators.empty()) continue;  // A control node.
-      if (!position[node]) {
-        result.push_back({node, {}, {}});
-        position[node] = static_cast<std::uint32_t>(result.size());
+  const auto available = [&](Literal literal) {
+    return opened[literal.node] || state[literal.node] == literal.value;
+  };
+  std::size_t begin = 0;
+  for (const auto& [first, last] : setting.timeline.spans) {
+    const std::uint32_t experiment = setting.timeline.points[first].experiment;
+    state = scenario.starts[experiment];
+    for (std::size_t end = begin; begin < moves.size() && moves[begin].step < last; begin = end) {
+      if (begin == 0 || moves[begin - 1].step != moves[begin].step) opened.reset();
+      for (; end == begin || (end < moves.size() && moves[end].joins); ++end)
+        list.add(moves[end].gives, true, available);
+      for (std::size_t i = begin; i < end; ++i) {
+        state[moves[i].gives.node] = moves[i].gives.value;
+        if (setting.semantics == Semantics::permissive) opened.set(moves[i].gives.node);
       }
-      Mask helping = 0;
-      for (std::size_t i = 0; i < regulators.size(); ++i)
-        if (opened[regulators[i].node] || (state[regulators[i].node] == regulators[i].value) == value)
-          helping |= bit(i);
-      Demand& demand = result[position[node] - 1];
-      add_least(value ? demand.firings : demand.silences, helping);
     }
-    for (std::size_t i = begin; i < end; ++i) {
-      state[moves[i].gives.node] = moves[i].gives.value;
-      if (setting.semantics == Semantics::permissive) opened.set(moves[i].gives.node);
-    }
+    if (!scenario.outcomes.empty()) demand_outcome(list, setting, scenario.outcomes[experiment], state, last);
   }
-  return result;
+  state = scenario.rest;
+  opened.reset();
+  for (Node node = 0; node < state.size(); ++node)
+    if (!space.input[node]) list.add({node, state[node]}, false, available);
+  return std::move(list.demands);
 }
 
 Witness witness(const Setting& setting, const Scenario& scenario) {
   Witness result;
+  result.rest = scenario.rest;
+  const bool ends = ends_at_rest(setting.timeline.rest);
   auto move = scenario.moves.begin();
   std::uint32_t point = 0;
   for (std::size_t e = 0; e < scenario.starts.size(); ++e, ++point) {
     auto& states = result.trace.emplace_back(1, scenario.starts[e]);
     auto& steps = result.updates.emplace_back();
-    for (std::size_t t = 1; t < setting.problem.data.experiments[e].points.size(); ++t) {
+    for (std::size_t t = 1; t < setting.problem.data.experiments[e].points.size() + ends; ++t) {
       State state = states.back();
       State opened(state.size());
       std::vector<Update>& updates = steps.emplace_back();
@@ -81,8 +132,34 @@ Witness witness(const Setting& setting, const Scenario& scenario) {
       }
       states.push_back(std::move(state));
     }
+    if (!ends) continue;
+    result.endings.push_back({std::move(steps.back()), std::move(states.back()), {}});
+    steps.pop_back();
+    states.pop_back();
   }
   return result;
+}
+
+void settle(Witness& witness, const Network& network, const Setting& setting) {
+  for (std::size_t e = 0; e < witness.endings.size(); ++e) {
+    State frozen(setting.space.size());
+    for (const Literal clamp : setting.problem.data.experiments[e].clamps) frozen.set(clamp.node);
+    for (const Node node : setting.problem.constraints.control_nodes) frozen.set(node);
+    settle(witness.endings[e], network, frozen, setting.semantics);
+  }
+}
+
+Weight weight_of(const Setting& setting, const Trace& trace, std::span<const Fate> fates) {
+  Weight sum = 0;
+  for (const auto& [reads, point, payment, plateau] : setting.timeline.observations) {
+    const Timeline::Point& when = setting.timeline.points[point];
+    const Fate fate = plateau ? fates[*plateau] : Fate::stays;
+    if (trace[when.experiment][when.index][reads.node] != reads.value || fate == Fate::leaves)
+      sum += payment;
+    else if (fate == Fate::wavers)
+      sum += open_payment(payment, setting.options.factor);
+  }
+  return sum;
 }
 
 }  // namespace boolfit::search

@@ -41,14 +41,18 @@ struct Meaning {
     yields,
     active,
     steady,  // traces
-    tally,   // turns
+    outcome,
+    gives,  // rests
+    tally,  // turns
     event,
     sees,
     phase,
     precedes,  // events
   };
   /// It is part of a network or a trace. The other kinds explain one, and are poor things to guess at.
-  bool basic() const { return kind <= Kind::choice || kind == Kind::start || kind == Kind::value; }
+  bool basic() const {
+    return kind <= Kind::choice || kind == Kind::start || kind == Kind::value || kind == Kind::outcome;
+  }
 
   Kind kind = Kind::none;
   std::uint32_t a = 0, b = 0;
@@ -168,6 +172,9 @@ class Solver {
   /// Appends, for each ordered requirement of a proved goal, an option that proves it; one that is `favoured`
   /// (by code) if possible.
   void supports(Lit goal, std::span<const std::uint32_t> favoured, std::vector<Lit>& result) const;
+
+  /// Goals are proved in this order.
+  std::uint32_t proof_position(Lit goal) const { return slots_[code(goal)].proof; }
 
   /// A repeatable stand-in for time.
   std::uint64_t work() const { return counters.propagations; }

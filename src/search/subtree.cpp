@@ -15,8 +15,7 @@ constexpr std::size_t cells_per_core_member = 500;
 }  // namespace
 
 Subtree::Subtree(const Setting& setting) : Dynamics(setting) {
-  for (const auto& [reads, point, payment] : timeline_.observations)
-    weight.add(*this, state(!reads, point), payment);
+  weight.add(*this, payments());
   if (setting.sized)
     for (const Lit edge : edges_) add_size_literal(edge);
 }
@@ -24,6 +23,7 @@ Subtree::Subtree(const Setting& setting) : Dynamics(setting) {
 void Subtree::add_size_literal(Lit lit) {
   size_limit.add(*this, lit, 1);
   size.add(*this, lit, 1);
+  if (setting_.size_price) weight.add(*this, lit, setting_.size_price);
 }
 
 void Subtree::notify(Lit lit) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "boolfit/model/rest.hpp"
 #include "boolfit/search/fit.hpp"
 #include "search/diagram_builder.hpp"
 #include "search/optimiser.hpp"
@@ -10,11 +11,13 @@ namespace boolfit {
 namespace search {
 namespace {
 
-void confine(Subtree& subtree, const Diagram& networks) {
+void confine(Subtree& subtree, const Diagram& networks, Weight price) {
   std::vector<Lit> used;
   // A control node's terms are not part of the search.
   for (const NodeTerm term : networks.terms)
     used.push_back(term.literals ? subtree.uses(term) : subtree.new_literal());
+  for (std::size_t i = 0; i < used.size() && price; ++i)
+    subtree.weight.add(subtree, used[i], price * std::popcount(networks.terms[i].literals));
   std::vector<Lit> member{Lit::no, Lit::yes};
   const auto go_on = [&](Lit way, std::size_t from, Diagram::Ref to) {
     const std::size_t until = to > Diagram::end ? networks.vertices[to].term : used.size();
@@ -37,10 +40,10 @@ void confine(Subtree& subtree, const Diagram& networks) {
 }  // namespace
 }  // namespace search
 
-Suspects find_suspects(const Problem& problem, const Family& networks, Weight weight,
+Suspects find_suspects(const Problem& problem, const Family& networks, Weight score,
                        const FitOptions& options) {
   using namespace search;
-  if (weight == 0 || networks.empty()) return {};
+  if (score == 0 || networks.empty()) return {};
   const Space space(problem, networks);
   const Timeline timeline(problem, space, options.factor, Leniency::all);
   DiagramBuilder builder(space);
@@ -51,27 +54,34 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight we
   const auto plant = [&] {
     forest.clear();
     forest.push_back(std::make_unique<Subtree>(setting));
-    confine(*forest[0], members);
-    return optimise(forest, {&Subtree::weight, 0, weight, {}, {}}, crew);
+    confine(*forest[0], members, options.size_price);
+    return optimise(forest, {&Subtree::weight, 0, score, {}, {}}, crew);
   };
-  if (const Optimum optimum = plant(); optimum.best && *optimum.best < weight) {
+  if (const Optimum optimum = plant(); optimum.best && *optimum.best < score) {
     setting.every_trace = true;
     plant();
   }
 
   const auto& observations = timeline.observations;
-  std::vector<char> contradicted(observations.size()), matched(observations.size());
+  enum Finding { missed, unsettled, matched };
+  std::vector<std::array<bool, 3>> seen(observations.size());
   for (const auto& subtree : forest) {
-    for (std::size_t i = 0; i < 2 * observations.size() && !crew.cancelled(); ++i) {
-      const bool match = i % 2;
-      const Lit wanted =
-          with_value(subtree->state(observations[i / 2].reads, observations[i / 2].point), match);
-      if ((match ? matched : contradicted)[i / 2] || subtree->search({&wanted, 1}, 0) != Outcome::found)
+    const auto conditions = [&](std::size_t i, int finding) -> std::array<Lit, 2> {
+      const auto& [reads, point, payment, plateau] = observations[i];
+      const Lit met = subtree->state(reads, point);
+      if (finding == missed) return {~met, Lit::yes};
+      const Fate enough = open_payment(payment, options.factor) ? Fate::stays : Fate::wavers;
+      const Lit held = plateau ? subtree->at_least(timeline.plateaus[*plateau], enough) : Lit::yes;
+      return {met, with_value(held, finding == matched)};
+    };
+    for (std::size_t i = 0; i < 3 * observations.size() && !crew.cancelled(); ++i) {
+      const auto wanted = conditions(i / 3, static_cast<int>(i % 3));
+      if (seen[i / 3][i % 3] || wanted[1] == Lit::no || subtree->search(wanted, 0) != Outcome::found)
         continue;
       for (std::size_t j = 0; j < observations.size(); ++j)
-        (subtree->is_true(subtree->state(observations[j].reads, observations[j].point)) ? matched
-                                                                                        : contradicted)[j] =
-            1;
+        for (const int finding : {missed, unsettled, matched})
+          seen[j][finding] |=
+              std::ranges::all_of(conditions(j, finding), [&](Lit l) { return subtree->is_true(l); });
     }
     crew.count(subtree->take_counters());
   }
@@ -79,12 +89,13 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight we
   Suspects result;
   result.proved = !crew.cancelled() && crew.counters().undecided == 0;
   for (std::size_t i = 0; i < observations.size(); ++i) {
-    if (!contradicted[i]) continue;
+    if (!seen[i][missed] && !seen[i][unsettled]) continue;
     const Timeline::Point& point = timeline.points[observations[i].point];
     for (const Measurement& measurement :
          problem.data.experiments[point.experiment].points[point.index].measurements)
       if (measurement.node == observations[i].reads.node)
-        result.measurements.push_back({point.experiment, point.index, measurement, !matched[i]});
+        result.measurements.push_back({point.experiment, point.index, measurement, !seen[i][matched],
+                                       !seen[i][unsettled], seen[i][unsettled]});
   }
   std::sort(result.measurements.begin(), result.measurements.end(), [](const Suspect& a, const Suspect& b) {
     return std::tie(a.experiment, a.point, a.measurement.node) <

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "boolfit/model/error.hpp"
+#include "boolfit/model/rest.hpp"
 #include "search/layout.hpp"
 
 namespace boolfit::search {
@@ -31,6 +32,7 @@ std::vector<Column> columns_of(const Problem& problem, const Experiment& experim
       if (blank[node].role == Role::hidden) column[node] = {Role::measured, Reading(value, factor).value};
     }
   }
+  if (ends_at_rest(problem.constraints.rest) && !columns.empty()) columns.push_back(blank);
   return columns;
 }
 
@@ -67,7 +69,8 @@ MetaStates bound_moves(const Timeline& timeline, const Space& space) {
 
 }  // namespace
 
-Timeline::Timeline(const Problem& problem, const Space& space, int factor, Leniency leniency) {
+Timeline::Timeline(const Problem& problem, const Space& space, int factor, Leniency leniency)
+    : rest(problem.constraints.rest) {
   const auto& experiments = problem.data.experiments;
   std::size_t total = 0;
   for (const Experiment& experiment : experiments) total += experiment.points.size();
@@ -76,13 +79,17 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
         fmt::format("{} nodes by {} time points is past the limit of {} in all: choose fewer "
                     "experiments or a time window, or use --compress",
                     space.size(), total, most_cells));
+  if (rest != Rest::none) leniency = Leniency::all;
   if (leniency == Leniency::none) firm_weight = 1;
+  if (starts_at_rest(rest)) resting_inputs = boolfit::resting_inputs(problem, factor);
 
   std::vector<Column> kept;
   std::vector<std::vector<Observation>> by_rank(space.size());
   for (std::uint32_t e = 0; e < experiments.size(); ++e) {
     const std::vector<Column> columns = columns_of(problem, experiments[e], factor);
     const auto first = static_cast<std::uint32_t>(points.size());
+    std::vector<std::vector<bool>> resting;
+    if (ends_at_rest(rest)) resting = resting_measurements(experiments[e], factor);
     for (std::uint32_t t = 0, next = 1; t < columns.size(); t = next++) {
       const bool repeats = t > 1 && columns[t] == columns[t - 1];
       bool firm = leniency == Leniency::none;
@@ -97,13 +104,18 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
         if (firm) next = end, firm_weight = std::min(firm_weight, cost);
       }
       Column& column = kept.emplace_back(columns[t]);
-      for (const auto& [node, value] : experiments[e].points[t].measurements) {
+      for (std::size_t i = 0;
+           t < experiments[e].points.size() && i < experiments[e].points[t].measurements.size(); ++i) {
+        const auto [node, value] = experiments[e].points[t].measurements[i];
         if (column[node].role != Role::measured) continue;
         if (firm) column[node].role = Role::firm;
         if (firm) continue;
-        by_rank[space.rank[node]].push_back({{node, column[node].value},
-                                             static_cast<std::uint32_t>(points.size()),
-                                             Reading(value, factor).payment});
+        Observation& observation = by_rank[space.rank[node]].emplace_back();
+        observation = {{node, column[node].value},
+                       static_cast<std::uint32_t>(points.size()),
+                       Reading(value, factor).payment,
+                       {}};
+        if (!resting.empty() && resting[t][i]) observation.plateau = e;
       }
       points.push_back({e, t, t == 0, next == columns.size(), repeats && !firm});
     }
@@ -113,6 +125,14 @@ Timeline::Timeline(const Problem& problem, const Space& space, int factor, Lenie
   for (Node node = 0; node < space.size(); ++node)
     for (const Column& column : kept) cells.push_back(column[node]);
   for (const auto& some : by_rank) observations.insert(observations.end(), some.begin(), some.end());
+  for (Observation& observation : observations) {
+    if (!observation.plateau) continue;
+    std::uint32_t last = observation.point;
+    while (!points[last].last) ++last;
+    if (plateaus.empty() || plateaus.back().reads != observation.reads || plateaus.back().point != last)
+      plateaus.push_back({observation.reads, last});
+    observation.plateau = plateaus.size() - 1;
+  }
   moves = bound_moves(*this, space);
 }
 

@@ -11,7 +11,8 @@ Traces::Traces(const Setting& setting)
       cells_(timeline_.cells.size()),
       active_(timeline_.points.size(), unmade) {
   add_fixpoints();
-  for (const auto& [reads, point, payment] : timeline_.observations) insist_on(state(reads, point));
+  for (const auto [node, value] : timeline_.resting_inputs) starts_[node] = with_value(Lit::yes, value);
+  for (const Timeline::Observation& seen : timeline_.observations) insist_on(state(seen.reads, seen.point));
   for (const Node node : space_.order) {
     for (std::uint32_t point = 0; point < timeline_.points.size(); ++point) {
       const auto [role, value] = timeline_.cell(node, point);
@@ -36,7 +37,7 @@ Lit Traces::state(Node node, std::uint32_t point) {
   const auto [role, value] = timeline_.cell(node, point);
   if (role >= Role::firm) return known = with_value(Lit::yes, value);
   const bool first = timeline_.points[point].first;
-  if (first && role == Role::hidden) return known = start(node);
+  if (timeline_.shares_start(node, point)) return known = start(node);
   known = new_literal({Meaning::Kind::value, node, point});
   if (!first) make_goal(known), make_goal(~known);
   return known;
@@ -45,8 +46,7 @@ Lit Traces::state(Node node, std::uint32_t point) {
 std::optional<bool> Traces::known_state(Node node, std::uint32_t point) const {
   const auto [role, value] = timeline_.cell(node, point);
   if (role >= Role::firm) return value;
-  const Lit lit =
-      timeline_.points[point].first && role == Role::hidden ? starts_[node] : cell(node, point).state;
+  const Lit lit = timeline_.shares_start(node, point) ? starts_[node] : cell(node, point).state;
   if (lit == unmade || is_true(lit) == is_false(lit)) return std::nullopt;
   return is_true(lit);
 }
@@ -128,7 +128,7 @@ void Traces::unfold_steady(Lit goal, Node node, std::uint32_t fixpoint) {
   const Lit agrees = new_literal();
   require_value(agrees, node, {Moment::fixpoint, fixpoint}, positive(goal));
   entail(goal, {~has_function(node), agrees});
-  if (!space_.source[node])
+  if (!space_.input[node])
     entail(goal, {with_value(shared_steady_[node], positive(goal)), has_function(node)});
 }
 

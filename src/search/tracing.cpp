@@ -21,8 +21,10 @@ class Dynamics::Tracer {
   void trace(Scenario& scenario) {
     for (const Lit anchor : search_.anchors_) need(anchor);
 
-    for (const auto& [reads, point, payment] : search_.timeline_.observations)
-      if (const Lit lit = search_.state(reads, point); search_.is_true(lit)) need(lit);
+    for (const Timeline::Observation& seen : search_.timeline_.observations)
+      if (const Lit lit = search_.state(seen.reads, seen.point); search_.is_true(lit)) need(lit);
+    for (const Timeline::Plateau& plateau : search_.timeline_.plateaus)
+      need(search_.at_least(plateau, search_.fate(plateau)));
     while (!pending_.empty()) {
       while (!pending_.empty()) {
         const Visit visit = pending_.back();
@@ -41,6 +43,7 @@ class Dynamics::Tracer {
     put_in_order();
     scenario.moves =
         search_.setting_.has_events() ? std::move(ordered_) : openings_and_returns(scenario.starts);
+    if (ends_at_rest(search_.timeline_.rest)) add_outcomes(scenario);
   }
 
  private:
@@ -74,6 +77,8 @@ class Dynamics::Tracer {
       pending_.push_back({lit, lit});
     } else if (kind == Kind::precedes) {
       order_.emplace_back(owner, search_.events_[search_.arcs_[when].to].happens);
+    } else if (kind == Kind::outcome || kind == Kind::gives) {
+      if (fresh) pending_.push_back({lit, Lit::no});
     } else if (!is_move && kind != Kind::choice && (fresh || kind != Kind::value)) {
       pending_.push_back({lit, kind == Kind::value ? Lit::no : owner});
     }
@@ -91,6 +96,14 @@ class Dynamics::Tracer {
       if (kind == Kind::holds)
         undoings_.emplace_back(search_.state(!literal, step + 1), search_.change(!literal, step));
       return;
+    }
+    if (kind == Kind::outcome) {
+      const bool fixed = !positive(visit.goal);
+      const Literal literal = fixed ? !unpack_literal(subject) : unpack_literal(subject);
+      if (const Lit stays = search_.stays(literal, when); !fixed && search_.is_true(stays))
+        return need(stays);
+      outcome_goals_.push_back(visit.goal);
+      if (search_.is_true(search_.has_function(literal.node))) need(search_.gives(literal, when, fixed));
     }
     if (kind == Kind::event && positive(visit.goal)) {
       const Event& event = search_.events_[subject];
@@ -172,9 +185,35 @@ class Dynamics::Tracer {
     return moves;
   }
 
+  // A value that stays need not be there yet at the last point. It is then taken in the order of the proofs.
+  void add_outcomes(Scenario& scenario) {
+    const Timeline& timeline = search_.timeline_;
+    std::ranges::sort(outcome_goals_, {}, [&](Lit goal) { return search_.proof_position(goal); });
+    scenario.outcomes.resize(scenario.starts.size());
+    for (const Lit goal : outcome_goals_) {
+      const auto [kind, subject, when] = search_.meaning(goal);
+      Scenario::Outcome& outcome = scenario.outcomes[timeline.points[when].experiment];
+      if (positive(goal))
+        outcome.lasting.push_back(unpack_literal(subject));
+      else
+        outcome.staying.push_back(!unpack_literal(subject));
+    }
+    const std::vector<Scenario::Move> moves = std::exchange(scenario.moves, {});
+    auto next = moves.begin();
+    for (const auto& [first, last] : timeline.spans) {
+      State state = scenario.starts[timeline.points[first].experiment];
+      for (; next != moves.end() && next->step < last; ++next) {
+        state[next->gives.node] = next->gives.value;
+        scenario.moves.push_back(*next);
+      }
+      for (const Literal literal : scenario.outcomes[timeline.points[first].experiment].staying)
+        if (state[literal.node] != literal.value) scenario.moves.push_back({last - 1, literal});
+    }
+  }
+
   Dynamics& search_;
   LargeVector<std::uint32_t>& marks_;
-  std::vector<Lit> marked_, supports_;
+  std::vector<Lit> marked_, supports_, outcome_goals_;
   std::vector<Visit> pending_;
   std::vector<std::pair<Lit, Lit>>
       undoings_;  // If the first, a value at a step's end, is needed, so is the second.
@@ -198,7 +237,11 @@ std::vector<State> Dynamics::starts() const {
 }
 
 Scenario Dynamics::scenario() {
-  Scenario result{starts(), {}, {}};
+  Scenario result;
+  result.starts = starts();
+  if (starts_at_rest(timeline_.rest))
+    for (const Lit start : starts_) result.rest.push_back(start != unmade && is_true(start));
+  for (const Timeline::Plateau& plateau : timeline_.plateaus) result.fates.push_back(fate(plateau));
   if (setting_.semantics == Semantics::synchronous)
     result.moves = synchronous_moves();
   else

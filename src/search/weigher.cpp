@@ -20,7 +20,9 @@ bool Weigher::applies(const Lesson& lesson, Node node, const std::vector<Mask>& 
     Mask all = 0;
     for (const Mask term : function) all |= term;
     const bool both_signs = all & strict_.space.opposites(node, all);
-    if (!demand->met_by(function) || (both_signs && strict_.semantics == Semantics::permissive)) return false;
+    const bool by_meta_states =
+        strict_.semantics == Semantics::permissive || ends_at_rest(lenient_.timeline.rest);
+    if (!demand->met_by(function) || (both_signs && by_meta_states)) return false;
   }
   auto condition = std::partition_point(lesson.conditions.begin(), lesson.conditions.end(),
                                         [&](const Condition& c) { return c.term.node < node; });
@@ -67,13 +69,13 @@ std::shared_ptr<const Weigher::Solution> Weigher::learn_solution(Subtree& subtre
   solution->rmse = rmse(setting.problem.data, solution->witness.trace, setting.options.factor);
   const Timeline& timeline = lenient_.timeline;
   for (std::uint32_t i = 0; i < timeline.observations.size() && &setting == &lenient_; ++i) {
-    const auto& [reads, point, payment] = timeline.observations[i];
-    if (solution->witness.trace[timeline.points[point].experiment][timeline.points[point].index]
-                               [reads.node] == reads.value)
-      continue;
-    solution->weight += payment;
-    solution->errors.push_back(i);
+    const Timeline::Observation& seen = timeline.observations[i];
+    const Timeline::Point& when = timeline.points[seen.point];
+    if (solution->witness.trace[when.experiment][when.index][seen.reads.node] != seen.reads.value)
+      solution->errors.push_back(i);
   }
+  solution->fates = scenario.fates;
+  solution->weight = weight_of(setting, solution->witness.trace, scenario.fates);
   if (setting.semantics == Semantics::synchronous || !setting.problem.constraints.fixpoints.empty())
     return solution;
   Lesson& lesson = lessons_.emplace_back();
@@ -113,7 +115,7 @@ Weigher::Verdict Weigher::recall(const Masks& network) {
 
 Weigher::Verdict Weigher::weigh(const Masks& network, Verdict known, Weight rival, std::uint64_t& allowance) {
   if (known.proved()) return known;
-  if (known.bound == 0) {
+  if (known.bound == 0 && lenient_.timeline.rest == Rest::none) {
     Subtree& perfect = subtree(true);
     const Outcome outcome = perfect.search(perfect.assume_network(network), 0);
     if (outcome == Outcome::found) return {learn_solution(perfect), 0};
@@ -150,7 +152,8 @@ Weigher::Verdict Weigher::weigh(const Masks& network, Verdict known, Weight riva
 std::optional<Obstacle> Weigher::obstacle(const Masks& network, const Solution& solution) {
   const auto& found = lessons_for(network);
   for (std::size_t i = found.find_first(); i != found.npos; i = found.find_next(i))
-    if (lessons_[i].obstacle && lessons_[i].errors == solution.errors) return lessons_[i].obstacle;
+    if (lessons_[i].obstacle && lessons_[i].errors == solution.errors && lessons_[i].fates == solution.fates)
+      return lessons_[i].obstacle;
 
   Subtree& search = subtree(false);
   const Timeline& timeline = lenient_.timeline;
@@ -164,16 +167,22 @@ std::optional<Obstacle> Weigher::obstacle(const Masks& network, const Solution& 
       if (timeline.observations[i].point < end &&
           !std::binary_search(solution.errors.begin(), solution.errors.end(), i))
         assumptions.push_back(search.state(timeline.observations[i].reads, timeline.observations[i].point));
+    for (std::size_t i = 0; i < timeline.plateaus.size(); ++i)
+      if (timeline.plateaus[i].point < end)
+        assumptions.push_back(search.at_least(timeline.plateaus[i], solution.fates[i]));
     if (search.search(assumptions, 0) != Outcome::refuted || search.counters.undecided) break;
     premises = search.core();
     end = 0;
     for (const Lit lit : premises)
-      if (search.meaning(lit).kind == Meaning::Kind::value) end = std::max(end, search.meaning(lit).b);
+      if (const auto [kind, subject, point] = search.meaning(lit);
+          kind == Meaning::Kind::value || kind == Meaning::Kind::outcome)
+        end = std::max(end, point);
     if (end == 0) return std::nullopt;
   }
   if (end == timeline.points.size()) return std::nullopt;
   Lesson& lesson = learn_premises(search, premises);
   lesson.errors = solution.errors;
+  lesson.fates = solution.fates;
   return lesson.obstacle =
              Obstacle{timeline.points[end].experiment, std::max(timeline.points[end].index, 1U) - 1};
 }

@@ -20,6 +20,7 @@ class Weigher {
     double rmse = 0;
     Witness witness;
     std::vector<std::uint32_t> errors;  ///< Positions in Timeline::observations.
+    std::vector<Fate> fates;
   };
   struct Verdict {
     std::shared_ptr<const Solution> best;
@@ -52,6 +53,7 @@ class Weigher {
     Weight bound = 0;
     std::optional<Obstacle> obstacle;
     std::vector<std::uint32_t> errors;  // That the obstacle was found for.
+    std::vector<Fate> fates;
   };
 
   bool applies(const Lesson& lesson, Node node, const std::vector<Mask>& function) const;

@@ -31,7 +31,7 @@ void check_fits(Case& test, bool unruly) {
     REQUIRE(found.false_positive() == (exact > permissive));
     REQUIRE(found.obstacle.has_value() == found.false_positive());
     if (found.obstacle)
-      REQUIRE(found.obstacle->point + 1 <
+      REQUIRE(found.obstacle->point + !ends_at_rest(problem.constraints.rest) <
               problem.data.experiments.at(found.obstacle->experiment).points.size());
     if (!certified) continue;
     REQUIRE(witnesses.contains(i));
@@ -76,7 +76,7 @@ TEST_CASE("suspect measurements", "[suspects]") {
     std::optional<Weight> least;
     std::string listed;
     for (std::size_t i = 0; i < networks.size(); ++i) {
-      const auto own = weight(problem, networks.network(i), options.semantics, options.factor);
+      const auto own = score(problem, networks.network(i), options);
       if (own && (!least || own < least)) least = own;
       listed += describe(networks.network(i), problem.pkn) + "\n";
     }

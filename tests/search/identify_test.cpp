@@ -23,10 +23,10 @@ void require_optimum(const Case& test, const Identification& result, const Answe
   REQUIRE(result.undecided == 0);
   // An empty family leaves nothing for a forced weight to describe.
   if (test.options.force_weight && answer.networks.empty()) return;
-  REQUIRE(result.weight.value_or(no_weight) == answer.weight.value_or(no_weight));
+  REQUIRE(result.score.value_or(no_weight) == answer.score.value_or(no_weight));
   if (test.options.force_weight || answer.networks.empty()) return;
   REQUIRE(result.optimal);
-  REQUIRE(result.bound == answer.weight.value_or(no_weight));
+  REQUIRE(result.bound == answer.score.value_or(no_weight));
 }
 
 /// The list is the whole family, or as many of its members as the limit allows.
@@ -46,6 +46,11 @@ void check_family(Case& test) {
     REQUIRE(result.complete != result.cut);
     if (!limit || answer.networks.size() < limit) REQUIRE(result.complete);
   }
+
+  if (!result.networks.empty() && !test.options.weight_tolerance && !test.options.force_weight)
+    REQUIRE(result.weight.value_or(no_weight) ==
+            weight(test.problem, result.networks.network(0), test.options.semantics, test.options.factor)
+                .value_or(no_weight));
 
   const Pkn& pkn = test.problem.pkn;
   const Family canonical = result.networks.canonical(pkn);
@@ -69,16 +74,15 @@ void check_claims(Case& test) {
   const Answer answer = brute::identify(test.problem, test.options);
   const Identification result = boolfit::identify(test.problem, test.options);
   if (result.complete) require_same(test, result.networks, answer.networks);
-  if (result.optimal) REQUIRE(result.weight.value_or(no_weight) == answer.weight.value_or(no_weight));
-  if (answer.weight) REQUIRE(result.bound <= answer.weight.value_or(no_weight));
+  if (result.optimal) REQUIRE(result.score.value_or(no_weight) == answer.score.value_or(no_weight));
+  if (answer.score) REQUIRE(result.bound <= answer.score.value_or(no_weight));
   if (!result.undecided && !result.cancelled) REQUIRE(result.complete);
   for (std::size_t i = 0; i < result.networks.size(); ++i) {
     const Network network = result.networks.network(i);
     INFO(describe(network, test.problem.pkn));
-    const Weight own =
-        weight(test.problem, network, test.options.semantics, test.options.factor).value_or(no_weight);
+    const Weight own = score(test.problem, network, test.options).value_or(no_weight);
     REQUIRE(own != no_weight);
-    REQUIRE(own <= result.weight.value_or(no_weight) + test.options.weight_tolerance);
+    REQUIRE(own <= result.score.value_or(no_weight) + test.options.weight_tolerance);
   }
 }
 
@@ -234,8 +238,8 @@ TEST_CASE("the two-stage procedure keeps the true positives", "[identify]") {
     Family kept(test.problem.pkn.size());
     for (std::size_t i = 0; i < answer.networks.size(); ++i) {
       const Network network = answer.networks.network(i);
-      if (weight(test.problem, network, options.semantics, options.factor) <=
-          answer.weight.value_or(no_weight) + options.weight_tolerance)
+      if (score(test.problem, network, options) <=
+          answer.score.value_or(no_weight) + options.weight_tolerance)
         kept.add(network);
     }
 

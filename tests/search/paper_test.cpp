@@ -72,7 +72,7 @@ TEST_CASE("the toy has 12, 2 and 2 networks", "[paper]") {
       {{toy(false), 12, 0}, {toy(true), 2, 0}, {toy_with_error(), 2, 10}}));
   const Answer answer = brute::identify(problem, all_permissive());
   CHECK(answer.networks.size() == count);
-  CHECK(answer.weight == least);
+  CHECK(answer.score == least);
   const Identification result = boolfit::identify(problem, all_permissive());
   CHECK(result.weight == least);
   CHECK(lines(result.networks, problem.pkn) == lines(answer.networks, problem.pkn));

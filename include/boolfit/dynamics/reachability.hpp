@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 #include <vector>
 
 #include "boolfit/model/network.hpp"
@@ -21,9 +22,16 @@ struct Journey {
     std::vector<Node> switching;  ///< Members that may switch at will on the way.
   };
 
+  /// The values that an outcome must fix, and those that it must have.
+  struct Outcome {
+    std::vector<Literal> staying, lasting;
+  };
+
   std::vector<Member> members;
   std::vector<Literal> start;  ///< Members left out may start at either value.
   std::vector<Leg> legs;
+  /// If set, the last leg must end in an outcome, and the members must include all their regulators.
+  std::optional<Outcome> outcome{};
 };
 
 struct ReachabilityLimits {

@@ -33,7 +33,7 @@ class Tabulator {
     std::optional<Obstacle> obstacle;
     std::optional<Witness> witness;
   };
-  /// Empty if too many nodes lead to the readouts, or the problem has control nodes.
+  /// Empty if too many nodes lead to the readouts, or the problem has control nodes or a rest rule.
   std::optional<Result> weigh(const Network& network, const std::shared_ptr<const Trace>& rival,
                               bool with_witness);
 

@@ -62,8 +62,8 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
 struct Suspect {
   std::size_t experiment = 0, point = 0;
   Measurement measurement;
-  bool always = false;  ///< Every best fit contradicts it, not only some.
-  bool missed = false;     ///< In some best fit the trace misses it.
+  bool always = false;     ///< Every best fit contradicts it, not only some.
+  bool missed = false;     ///< The trace misses it in every best fit that contradicts it.
   bool unsettled = false;  ///< In some best fit the trace meets it, but the network would not stay there.
 };
 

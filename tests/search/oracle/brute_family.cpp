@@ -83,6 +83,9 @@ bool connected(const Problem& problem, const IdentifyOptions& options, const Net
     for (const Literal known : column) observed[known.node] = true;
   for (const Node node : problem.data.stimuli) controlled[node] = true;
   for (const Node node : problem.constraints.control_nodes) controlled[node] = true;
+  for (const Node node : problem.data.inhibitors)
+    for (const Experiment& experiment : problem.data.experiments)
+      controlled[node] |= problem.constraints.rest != Rest::none && experiment.clamp(node) == false;
 
   std::vector<std::pair<Node, Node>> edges;
   for (Node target = 0; target < size; ++target)
@@ -164,15 +167,15 @@ Answer identify(const Problem& problem, const IdentifyOptions& options) {
   const std::vector<Network> networks = admissible_networks(problem, options);
   std::vector<std::optional<Weight>> weights;
   for (const Network& network : networks) {
-    const auto own = weights.emplace_back(weight(problem, network, options.semantics, options.factor));
-    if (own && (!answer.weight || own < answer.weight)) answer.weight = own;
+    const auto own = weights.emplace_back(score(problem, network, options));
+    if (own && (!answer.score || own < answer.score)) answer.score = own;
   }
-  if (options.force_weight) answer.weight = options.force_weight;
-  if (!answer.weight) return answer;
+  if (options.force_weight) answer.score = options.force_weight;
+  if (!answer.score) return answer;
 
   std::vector<std::pair<std::size_t, std::size_t>> fitting;  // Size and position.
   for (std::size_t i = 0; i < networks.size(); ++i)
-    if (weights[i] && weights[i] <= *answer.weight + options.weight_tolerance)
+    if (weights[i] && weights[i] <= *answer.score + options.weight_tolerance)
       fitting.emplace_back(networks[i].size(), i);
   if (fitting.empty()) return answer;
   std::sort(fitting.begin(), fitting.end());

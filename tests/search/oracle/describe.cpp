@@ -6,6 +6,8 @@
 #include <array>
 #include <set>
 
+#include "boolfit/model/rest.hpp"
+
 namespace boolfit::brute {
 namespace {
 
@@ -36,6 +38,7 @@ std::string describe_options(const IdentifyOptions& options) {
   if (!options.fully_controllable) text += " --no-fully-controllable";
   if (options.force_weight) text += fmt::format(" --force-weight {}", *options.force_weight);
   if (options.force_size) text += fmt::format(" --force-size {}", *options.force_size);
+  if (options.size_price) text += fmt::format(" --size-price {}", options.size_price);
   if (options.count) text += " --count";
   if (options.true_positives) text += " --true-positives";
   if (options.max_states != FitOptions().max_states)
@@ -47,7 +50,7 @@ std::string describe_options(const IdentifyOptions& options) {
 
 std::string describe(const Problem& problem, const IdentifyOptions& options) {
   const auto& [pkn, data, constraints] = problem;
-  std::string text = describe_options(options) + "\nPKN:";
+  std::string text = describe_options(options) + " --rest " + rest_name(constraints.rest) + "\nPKN:";
   for (Node node = 0; node < pkn.size(); ++node)
     text += fmt::format(" {} <-{};", pkn.name(node), names(pkn.regulators(node), pkn));
   text += fmt::format("\nstimuli:{}; readouts:{}; control nodes:{}", names(data.stimuli, pkn),
@@ -80,8 +83,9 @@ std::string describe(const Network& network, const Pkn& pkn) {
 std::string describe(const std::vector<Suspect>& suspects, const Pkn& pkn) {
   std::string text;
   for (const auto& [experiment, point, measurement, always, missed, unsettled] : suspects)
-    text += fmt::format("e{} t{} {}={:.4g} {}; ", experiment, point, pkn.name(measurement.node),
-                        measurement.value, always ? "always" : "sometimes");
+    text += fmt::format("e{} t{} {}={:.4g} {}{}{}; ", experiment, point, pkn.name(measurement.node),
+                        measurement.value, always ? "always" : "sometimes", missed ? " missed" : "",
+                        unsettled ? " unsettled" : "");
   return text;
 }
 

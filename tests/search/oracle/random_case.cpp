@@ -102,7 +102,8 @@ std::vector<Literal> random_clamps(Dice& dice, const Problem& problem) {
       clamps.push_back({node, false});
     } else if (among(problem.data.stimuli, node)) {
       const bool applied = dice.percent(60);
-      if (applied || problem.pkn.regulators(node).empty()) clamps.push_back({node, applied});
+      const bool off = problem.constraints.rest != Rest::none && dice.percent(80);
+      if (applied || off || problem.pkn.regulators(node).empty()) clamps.push_back({node, applied});
     }
   }
   return clamps;
@@ -128,7 +129,10 @@ void draw_experiments(Dice& dice, Problem& problem, const Network& planted, unsi
   const unsigned flipped = dice.pick<unsigned>({0, 0, 5, 15, 40}),
                  missing = dice.pick<unsigned>({0, 0, 10, 35});
   const unsigned blurred = dice.pick<unsigned>({0, 30, 100});
-  const State start = random_state(dice, size);
+  State start = random_state(dice, size);
+  if (starts_at_rest(problem.constraints.rest))
+    for (Node i = 0; i < size * size; ++i)
+      start[i % size] = !among(problem.data.stimuli, i % size) && planted.next(i % size, start);
   const bool stale = dice.percent(50);
   for (unsigned e = 0; e < count; ++e) {
     Experiment experiment{std::to_string(e), random_clamps(dice, problem), {}};
@@ -196,6 +200,9 @@ void draw_options(Dice& dice, IdentifyOptions& options, unsigned features) {
   if (!(features & large)) options.patience = patience;
   options.seed = dice.percent(50) ? 0 : dice.below(1000);
   options.limit = 0;
+  if (dice.percent(50))
+    options.size_price =
+        dice.pick<Weight>({1, 1 + options.factor / 10, options.factor / 2, 1 + dice.below(options.factor)});
   const auto some_weight = [&] {
     return dice.percent(50) ? dice.below(4) * options.factor / 2 : dice.below(options.factor);
   };
@@ -211,6 +218,8 @@ void draw_options(Dice& dice, IdentifyOptions& options, unsigned features) {
 
 Problem random_problem(Dice& dice, unsigned features) {
   Problem problem;
+  problem.constraints.rest =
+      dice.pick<Rest>({Rest::none, Rest::none, Rest::start, Rest::end, Rest::both, Rest::both});
   draw_graph(dice, problem, features & wide_node);
   const Network planted = random_network(dice, problem, false);
   if (features & no_experiments) {
@@ -237,8 +246,9 @@ bool needs_explaining(const Problem& problem) {
 bool has_false_positive(const Problem& problem, IdentifyOptions options) {
   const Semantics exact = std::exchange(options.semantics, Semantics::permissive);
   const Answer answer = brute::identify(problem, options);
+  options.semantics = exact;
   for (std::size_t i = 0; i < answer.networks.size(); ++i)
-    if (weight(problem, answer.networks.network(i), exact, options.factor) > answer.weight) return true;
+    if (score(problem, answer.networks.network(i), options) > answer.score) return true;
   return false;
 }
 
