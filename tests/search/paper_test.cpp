@@ -85,7 +85,7 @@ TEST_CASE("the toy's wrong measurement is found", "[paper]") {
   CHECK(least_rmse(problem.data, 100) * std::sqrt(56) == Approx(0.4));
   CHECK(result.rmse.value_or(0) * std::sqrt(56) == Approx(0.6));
   const Suspects found = find_suspects(problem, result.networks, 10, all_permissive());
-  CHECK(describe(found.measurements, problem.pkn) == "e0 t2 nB=0.4 always; ");
+  CHECK(describe(found.measurements, problem.pkn) == "e0 t2 nB=0.4 always missed; ");
 }
 
 TEST_CASE("samples of the toy's family are uniform", "[paper]") {
