@@ -39,8 +39,7 @@ class Lab:
         options += ["--conditions", ",".join(conditions), "--rate", "0.3", "--seed", str(self.seed)]
         self.call("simulate", *self.files[:2], *options)
         search = ["--family", self.family, "--sample", "500", "--count", "--threads", "1", "--json"]
-
-        result = json.loads(self.call("identify", *self.files, *search))
+        result = json.loads(self.call("identify", *self.files, "--rest", "none", *search))
         return int(result["count"])
 
     def ranking(self) -> Any:

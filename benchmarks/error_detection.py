@@ -46,7 +46,8 @@ def flip(data: Path, count: int, rng: random.Random) -> set[Cell]:
 def suspects(boolfit: Path, command: str, *arguments: str | Path) -> set[Cell]:
     """The measurements that some best fit contradicts."""
     with tempfile.TemporaryDirectory() as scratch:
-        line = [str(boolfit), command, *map(str, arguments), "--errors", f"{scratch}/errors.csv", "--json"]
+        line = [str(boolfit), command, *map(str, arguments), "--rest", "none"]
+        line += ["--errors", f"{scratch}/errors.csv", "--json"]
         errors = json.loads(subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout)["errors"]
     if not errors["proved"]:
         raise SystemExit("a check was undecided")

@@ -34,7 +34,7 @@ def measure(shape: Shape, arguments: argparse.Namespace) -> list[object]:
         folder = Path(name)
         generate(shape, folder, arguments.boolfit)
         command = [arguments.boolfit, "identify", folder / "pkn.sif", folder / "data.csv", "--json"]
-        command += ["--quiet", "--semantics", arguments.semantics, "--limit", "1"]
+        command += ["--quiet", "--rest", "none", "--semantics", arguments.semantics, "--limit", "1"]
         command += ["--threads", str(arguments.threads), "--time-limit", str(arguments.time_limit)]
         began = time.perf_counter()
         done = subprocess.run(command, stdout=subprocess.PIPE, check=False)

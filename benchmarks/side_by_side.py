@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("--boolfit", default=str(Path(__file__).resolve().parents[1] / "build/boolfit"))
     parser.add_argument(
         "--options",
-        default="--semantics permissive --threads 1 --limit 0",
+        default="--rest none --semantics permissive --threads 1 --limit 0",
         help="for boolfit identify (%(default)s)",
     )
     parser.add_argument("--match", default="", help="a regular expression that a problem's name must contain")

@@ -28,7 +28,7 @@ def two_points(data: Path, point: int, reduced: Path) -> None:
 
 def learn_and_score(boolfit: Path, pkn: Path, training: Path, data: Path, folder: Path) -> tuple[int, float]:
     """The best weight and RMSE on `data` among the networks learned from `training`."""
-    networks, common = folder / "networks.csv", ["--json", "--threads", "1"]
+    networks, common = folder / "networks.csv", ["--json", "--rest", "none", "--threads", "1"]
     learn: list[str | Path] = [boolfit, "identify", pkn, training, networks, "--family", "mincard", *common]
     subprocess.run(learn, check=True, capture_output=True)
     score: list[str | Path] = [boolfit, "identify", pkn, data, "--networks", networks, *common]

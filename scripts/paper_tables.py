@@ -64,6 +64,8 @@ def solve(args: argparse.Namespace, pkn: Path, data: Path, family: str) -> Entry
             "identify",
             pkn,
             data,
+            "--rest",
+            "none",
             "--family",
             family,
             "--json",

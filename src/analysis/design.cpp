@@ -97,12 +97,13 @@ void compare_wells(const std::vector<std::vector<Wells>>& groups, std::size_t we
   }
 }
 
-/// Pairs of a network taken to be true and a rival. A rival is ruled out by a change that it cannot make, but
-/// not by a change that fails to come, which may only be slow. So an even split alone promises little.
+/// Pairs of a network taken to be true and a rival. A rival is ruled out by a change that it cannot make, and
+/// under the end rule by a readout that settles where it cannot. Without that rule a change that fails to
+/// come may only be slow, so an even split alone promises little.
 class Duels {
  public:
   /// All pairs if they are few, and otherwise a sample.
-  Duels(const Labels& groups, std::uint64_t seed) {
+  Duels(const Labels& groups, bool settling, std::uint64_t seed) : settling_(settling) {
     constexpr std::size_t side = 200;
     const std::size_t networks = groups.size();
     Random random(seed);
@@ -119,8 +120,11 @@ class Duels {
     for (const auto& pair : pairs_) {
       const std::vector<Wells>&truth = predicted[pair.first], &rival = predicted[pair.second];
       Wells wells = 0;
-      for (std::size_t i = 0; i < truth.size(); i += words_per_readout)
-        wells |= ~rival[i] & ((truth[i + 1] & ~rival[i + 1]) | (truth[i + 2] & ~rival[i + 2]));
+      for (std::size_t i = 0; i < truth.size(); i += words_per_readout) {
+        const Wells foreign = (truth[i + 1] & ~rival[i + 1]) | (truth[i + 2] & ~rival[i + 2]);
+        const Wells settled = settling_ ? truth[i + 1] ^ truth[i + 2] : 0;
+        wells |= foreign & (~rival[i] | settled);
+      }
       lost.push_back(wells);
     }
   }
@@ -142,6 +146,7 @@ class Duels {
   }
 
  private:
+  bool settling_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
   std::vector<std::vector<Wells>> lost_;  ///< By plate and pair.
   boost::dynamic_bitset<std::uint64_t> open_;
@@ -152,7 +157,8 @@ bool tells_more(const Proposal& a, const Proposal& b) {
 }
 
 std::vector<Proposal> greedy_set(const std::vector<Proposal>& ranking, const std::vector<Labels>& outcomes,
-                                 const std::vector<std::size_t>& sizes, Duels& duels, std::size_t set_size) {
+                                 const std::vector<std::size_t>& sizes, Duels& duels, std::size_t set_size,
+                                 const FitOptions& options) {
   std::vector<Proposal> set;
   Labels chosen(sizes.size());
   for (Proposal so_far; set.size() < set_size; set.push_back(so_far)) {
@@ -160,6 +166,7 @@ std::vector<Proposal> greedy_set(const std::vector<Proposal>& ranking, const std
     const double least = *std::ranges::min_element(left);
     Proposal best = so_far;
     for (Proposal proposal : ranking) {
+      throw_if_cancelled(options);
       if ((proposal.left = left[proposal.condition]) > least) continue;
       proposal.split = split_of(refined(chosen, outcomes[proposal.condition]), sizes);
       if (tells_more(proposal, best)) best = std::move(proposal);
@@ -179,11 +186,12 @@ Design design(const Ensemble& ensemble, const Dataset& plan, std::size_t set_siz
   const auto plates = fill_plates(plan.experiments, ensemble.networks.node_count(), options.factor);
   Labels groups(ensemble.networks.size());
   for (const Plate& plate : plates) {
-    throw_if_cancelled(options);
     Numbering<std::vector<Wells>> number;
     Labels here(groups.size());
-    for (std::size_t member = 0; member < groups.size(); ++member)
+    for (std::size_t member = 0; member < groups.size(); ++member) {
+      throw_if_cancelled(options);
       here[member] = number(predictions(ensemble, member, plate, plan.readouts));
+    }
     groups = refined(groups, here);
   }
   const std::vector<std::size_t> ones(groups.size(), 1), sizes = block_sizes(groups, ones);
@@ -196,7 +204,7 @@ Design design(const Ensemble& ensemble, const Dataset& plan, std::size_t set_siz
   // From here on one network stands for each group.
   Design result;
   std::vector<Labels> outcomes;
-  Duels duels(groups, options.seed);
+  Duels duels(groups, ends_at_rest(ensemble.rest), options.seed);
   for (const Plate& plate : plates) {
     throw_if_cancelled(options);
     std::vector<std::vector<Wells>> predicted;
@@ -212,7 +220,7 @@ Design design(const Ensemble& ensemble, const Dataset& plan, std::size_t set_siz
     proposal.left = left[proposal.condition];
   }
   std::stable_sort(result.ranking.begin(), result.ranking.end(), tells_more);
-  if (!plates.empty()) result.set = greedy_set(result.ranking, outcomes, sizes, duels, set_size);
+  if (!plates.empty()) result.set = greedy_set(result.ranking, outcomes, sizes, duels, set_size, options);
   result.finest = split_of(groups, ones);
 
   std::vector<std::size_t> by_size(sizes.size()), numbers(sizes.size());

@@ -23,14 +23,19 @@ std::vector<std::vector<std::size_t>> free_experiments(const Problem& problem) {
   return by_node;
 }
 
-State common_start(const Trace& trace, const std::vector<std::vector<std::size_t>>& voters) {
+State common_start(const Witness& witness, const std::vector<std::vector<std::size_t>>& voters) {
+  if (!witness.rest.empty()) return witness.rest;
   State start(voters.size());
   for (Node node = 0; node < voters.size(); ++node) {
     std::size_t on = 0;
-    for (const std::size_t e : voters[node]) on += trace[e].front()[node];
+    for (const std::size_t e : voters[node]) on += witness.trace[e].front()[node];
     start[node] = 2 * on > voters[node].size();
   }
   return start;
+}
+
+Weight score_of(Weight weight, std::size_t size, const FitOptions& options) {
+  return weight + options.size_price * static_cast<Weight>(size);
 }
 
 }  // namespace
@@ -42,25 +47,26 @@ Ensemble make_ensemble(const Problem& problem, const Family& family, std::size_t
   const auto voters = free_experiments(problem);
   std::vector<State> starts(rows.size());
   const std::vector<Fit> fits = fit(problem, drawn, options, [&](std::size_t i, const Witness& witness) {
-    starts[i] = common_start(witness.trace, voters);
+    starts[i] = common_start(witness, voters);
   });
 
   std::vector<std::size_t> undecided;
-  std::vector<Weight> weights;
+  std::vector<Weight> scores;
   for (std::size_t i = 0; i < fits.size(); ++i) {
     if (!fits[i].weight && fits[i].permissive_weight) undecided.push_back(i);
-    if (const auto& weight = fits[i].weight) weights.push_back(*weight);
+    if (const auto& weight = fits[i].weight)
+      scores.push_back(score_of(*weight, drawn.network_size(i), options));
   }
   if (!undecided.empty()) {
     FitOptions permissive = options;
     permissive.semantics = Semantics::permissive;
-    fit(problem, drawn.select(undecided), permissive, [&](std::size_t i, const Witness& witness) {
-      starts[undecided[i]] = common_start(witness.trace, voters);
-    });
+    fit(problem, drawn.select(undecided), permissive,
+        [&](std::size_t i, const Witness& witness) { starts[undecided[i]] = common_start(witness, voters); });
   }
 
   throw_if_cancelled(options);
   Ensemble ensemble;
+  ensemble.rest = problem.constraints.rest;
   ensemble.undecided = undecided.size();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (starts[i].empty()) continue;
@@ -69,11 +75,13 @@ Ensemble make_ensemble(const Problem& problem, const Family& family, std::size_t
   }
   if (ensemble.rows.empty())
     throw InputError(family.empty() ? "the networks file lists no network"
-                                    : "no network meets the constraints");
+                     : starts_at_rest(ensemble.rest)
+                         ? "no network has a resting state and meets the constraints"
+                         : "no network meets the constraints");
   ensemble.networks = family.select(ensemble.rows);
-  if (!weights.empty()) {
-    ensemble.least_weight = *std::min_element(weights.begin(), weights.end());
-    ensemble.greatest_weight = *std::max_element(weights.begin(), weights.end());
+  if (!scores.empty()) {
+    ensemble.least_score = *std::min_element(scores.begin(), scores.end());
+    ensemble.greatest_score = *std::max_element(scores.begin(), scores.end());
   }
   return ensemble;
 }
@@ -92,17 +100,38 @@ std::optional<ClosestFit> best_fit(const Problem& problem, const Family& family,
   ClosestFit best;
   best.fitted = rows.size();
   for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t size = family.network_size(rows[i]);
     if (const auto& weight = fits[i].weight)
-      ranks.emplace_back(*weight, family.network_size(rows[i]), rows[i]);
+      ranks.emplace_back(score_of(*weight, size, options), size, rows[i]);
     best.undecided += !fits[i].weight && fits[i].permissive_weight;
   }
   if (ranks.empty()) return std::nullopt;
-  std::tie(best.weight, std::ignore, best.row) = *std::min_element(ranks.begin(), ranks.end());
-  for (const auto& [weight, size, row] : ranks)
-    if (weight == best.weight) best.ties.push_back(row);
-  const auto keep = [&](std::size_t, const Witness& witness) { best.trace = witness.trace; };
-  if (!fit(problem, family.select({&best.row, 1}), options, keep).front().weight) return std::nullopt;
+  std::tie(best.score, std::ignore, best.row) = *std::min_element(ranks.begin(), ranks.end());
+  for (const auto& [score, size, row] : ranks)
+    if (score == best.score) best.ties.push_back(row);
+  const auto keep = [&](std::size_t, const Witness& witness) { best.witness = witness; };
+  const std::optional<Weight> weight =
+      fit(problem, family.select({&best.row, 1}), options, keep).front().weight;
+  if (!weight) return std::nullopt;
+  best.weight = *weight;
   return best;
+}
+
+std::optional<std::vector<std::string>> unmeasured_nodes_on(const Problem& problem, const Network& network,
+                                                            const State& state) {
+  State used(problem.pkn.size());
+  for (Node node = 0; node < used.size(); ++node) {
+    for (const Term& term : network.functions[node])
+      for (const Literal literal : term) used.set(node).set(literal.node);
+  }
+  for (const Node node : problem.data.readouts) used.reset(node);
+  for (const Node node : problem.data.stimuli) used.reset(node);
+  if (used.none()) return std::nullopt;
+  std::vector<std::string> names;
+  for (Node node = 0; node < used.size(); ++node)
+    if (used[node] && state[node]) names.push_back(problem.pkn.name(node));
+  std::sort(names.begin(), names.end());
+  return names;
 }
 
 }  // namespace boolfit

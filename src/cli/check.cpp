@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "arguments.hpp"
 #include "boolfit/model/diagnosis.hpp"
-#include "cli/inputs.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
 
@@ -30,14 +30,14 @@ std::string describe_power_of_ten(double exponent) {
 class CheckCommand : public Command {
  public:
   void declare(Parser& parser) override {
-    options_.declare(parser);
+    cli::declare(parser, options_);
     parser.flag("--fully-controllable,!--no-fully-controllable", fully_controllable_,
                 "Networks use only regulators that a stimulus reaches (default)");
     parser.flag("--all", all_, "Print long lists whole");
   }
 
   ExitStatus run() override {
-    const Inputs inputs = options_.load();
+    const workflow::Inputs inputs = load_problem(options_);
     const auto& [pkn, data, constraints] = inputs.problem;
     const Diagnosis diagnosis = diagnose(inputs.problem, fully_controllable_, 100);
     for (const std::string& line : inputs.summary) say(line);
@@ -113,7 +113,7 @@ class CheckCommand : public Command {
     say_rest(found.size(), most);
   }
 
-  ProblemOptions options_;
+  workflow::ProblemRequest options_;
   bool fully_controllable_ = true, all_ = false;
   std::string text_;
 };

@@ -1,10 +1,11 @@
-#include "cli/command.hpp"
+#include "command.hpp"
 
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 #include <map>
-#include <optional>
+
+#include "terminal.hpp"
 
 namespace boolfit::cli {
 namespace {
@@ -15,6 +16,20 @@ std::map<std::string, CommandEntry>& commands() {
 }
 
 std::vector<std::string> typed_arguments;
+
+/// CLI11 would read 010 as octal, and job arrays pad their numbers with zeros.
+std::string unpadded(std::string number) {
+  while (number.size() > 1 && number[0] == '0' && std::isdigit(static_cast<unsigned char>(number[1])))
+    number.erase(0, 1);
+  return number;
+}
+
+template <class Value>
+constexpr bool is_whole = std::is_integral_v<Value>;
+template <class Value>
+constexpr bool is_whole<std::optional<Value>> = is_whole<Value>;
+template <class Value>
+constexpr bool is_whole<std::vector<Value>> = is_whole<Value>;
 
 }  // namespace
 
@@ -37,6 +52,7 @@ Option Option::range(double least, double most) const {
 template <class Value>
 Option Parser::add(const std::string& names, Value& value, const std::string& help) {
   CLI::Option* option = app_.add_option(names, value, help);
+  if constexpr (is_whole<Value>) option->transform(unpadded);
   if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>) {
     option->capture_default_str();
   } else if constexpr (requires { value.begin(); }) {
@@ -52,11 +68,27 @@ template Option Parser::add(const std::string&, unsigned&, const std::string&);
 template Option Parser::add(const std::string&, std::int64_t&, const std::string&);
 template Option Parser::add(const std::string&, std::uint64_t&, const std::string&);
 template Option Parser::add(const std::string&, double&, const std::string&);
+template Option Parser::add(const std::string&, std::optional<int>&, const std::string&);
 template Option Parser::add(const std::string&, std::optional<std::int64_t>&, const std::string&);
 template Option Parser::add(const std::string&, std::optional<std::uint64_t>&, const std::string&);
 template Option Parser::add(const std::string&, std::optional<double>&, const std::string&);
 template Option Parser::add(const std::string&, std::vector<std::string>&, const std::string&);
 template Option Parser::add(const std::string&, std::vector<double>&, const std::string&);
+
+Option Parser::word(const std::string& names, const std::function<void(const std::string&)>& take,
+                    const std::string& help) {
+  return Option(app_.add_option_function(names, take, help));
+}
+
+Option Parser::input(const std::string& names, workflow::Input& value, const std::string& help) {
+  return word(
+      names, [&value](const std::string& path) { value = path; }, help);
+}
+
+Option Parser::flag(const std::string& names, std::optional<bool>& value, const std::string& help) {
+  return Option(app_.add_flag_function(
+      names, [&value](std::int64_t lead) { value = lead > 0; }, help));
+}
 
 Option Parser::flag(const std::string& names, bool& value, const std::string& help) {
   return Option(app_.add_flag(names, value, help));
@@ -91,6 +123,13 @@ int run_command(int argc, char** argv) {
     return command ? command->run() : usage_error;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) ? usage_error : success;
+  } catch (const workflow::OptionError& error) {
+    fmt::print(stderr, "boolfit: {}\n", error.what());
+    return usage_error;
+  } catch (const Cancelled&) {
+    fmt::print(stderr, "boolfit: stopped by {}; nothing was written\n",
+               interrupted() ? "an interrupt" : "the time limit");
+    return stopped;
   } catch (const std::bad_alloc&) {
     fmt::print(stderr, "boolfit: out of memory\n");
   } catch (const std::exception& error) {

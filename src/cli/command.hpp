@@ -1,8 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "boolfit/workflow/inputs.hpp"
+#include "boolfit/workflow/spelling.hpp"
 
 namespace CLI {
 class App;
@@ -34,8 +39,24 @@ class Parser {
   /// the types.
   template <class Value>
   Option add(const std::string& names, Value& value, const std::string& help);
+  /// For an enumeration, or an optional one.
+  template <class Value>
+  Option choice(const std::string& names, Value& value, const std::string& help) {
+    using Enum = typename decltype(std::optional(value))::value_type;
+    std::vector<std::string> words;
+    for (const auto& [known, spelling] : workflow::spellings(Enum{})) words.emplace_back(spelling);
+    const auto take = [&value](const std::string& text) {
+      value = workflow::spelt<Enum>(text).value_or(Enum{});
+    };
+    return word(names, take, help).choices(words);
+  }
+  Option input(const std::string& names, workflow::Input& value, const std::string& help);
+  /// For a value that needs parsing of its own.
+  Option word(const std::string& names, const std::function<void(const std::string&)>& take,
+              const std::string& help);
   /// `--on,!--off` declares a pair.
   Option flag(const std::string& names, bool& value, const std::string& help);
+  Option flag(const std::string& names, std::optional<bool>& value, const std::string& help);
 
  private:
   CLI::App& app_;

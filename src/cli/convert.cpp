@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "arguments.hpp"
 #include "boolfit/io/model.hpp"
 #include "boolfit/model/error.hpp"
-#include "cli/inputs.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 class ConvertCommand : public Command {
  public:
   void declare(Parser& parser) override {
-    networks_.declare(parser, "INPUT", "A networks CSV, or a model as .bnet, .sbml, .sif or .json")
+    cli::declare(parser, networks_, "INPUT", "A networks CSV, or a model as .bnet, .sbml, .sif or .json")
         .required();
     parser
         .add("OUTPUT", output_,
@@ -36,15 +36,15 @@ class ConvertCommand : public Command {
           "cannot tell the format of {}; end it in .bnet, .sbml, .sif, .dot, .json or .csv, or use --to",
           output_));
 
-    Inputs inputs;
+    workflow::Inputs inputs;
     Pkn& pkn = inputs.problem.pkn;
     if (!pkn_path_.empty())
-      pkn = read_pkn(read_source(pkn_path_), parse_relations(relations_), inputs.summary);
-    const Family family = networks_.load(inputs);
+      pkn = read_pkn(read_source(pkn_path_), workflow::parse_relations(relations_), inputs.summary);
+    const Family family = load_networks(networks_, inputs);
     const std::vector<std::size_t> chosen = choose(family.size());
     for (const std::string& line : inputs.summary) fmt::print(stderr, "{}\n", line);
 
-    const std::vector<std::string> sources{networks_.path, pkn_path_};
+    const std::vector<std::string> sources{networks_.file.name(), pkn_path_};
     if (!format) {
       OutputFile file(output_, sources);
       write_networks(file, family.select(chosen), pkn);
@@ -55,7 +55,7 @@ class ConvertCommand : public Command {
       throw InputError(
           fmt::format("a model file holds one network, not {}; choose one with --network {}, or put {{}} in "
                       "the output's name",
-                      chosen.size(), networks_.range_from + chosen[0]));
+                      chosen.size(), networks_.range.from + chosen[0]));
     // A bad name is refused before the first file is written.
     if (chosen.size() > 1)
       for (const std::size_t index : chosen) const OutputFile probe(path_of(index), sources);
@@ -67,15 +67,15 @@ class ConvertCommand : public Command {
  private:
   /// Positions among the `count` networks that were read.
   std::vector<std::size_t> choose(std::size_t count) const {
-    if (!count) throw InputError(networks_.path + " lists no network");
+    if (!count) throw InputError(networks_.file.name() + " lists no network");
     std::vector<std::size_t> chosen(rows_.empty() ? count : 0);
     std::iota(chosen.begin(), chosen.end(), 0);
-    const auto first = static_cast<double>(networks_.range_from),
+    const auto first = static_cast<double>(networks_.range.from),
                last = first + static_cast<double>(count - 1);
     for (const double row : rows_) {
       if (row < first || row > last || row != std::floor(row))
         throw InputError(fmt::format("--network {} is no row of {}; choose from {} to {}", row,
-                                     networks_.path, first, last));
+                                     networks_.file.name(), first, last));
       chosen.push_back(static_cast<std::size_t>(row - first));
     }
     sort_unique(chosen);
@@ -86,10 +86,10 @@ class ConvertCommand : public Command {
     const std::size_t mark = output_.find("{}");
     return mark == output_.npos
                ? output_
-               : std::string(output_).replace(mark, 2, std::to_string(networks_.range_from + index));
+               : std::string(output_).replace(mark, 2, std::to_string(networks_.range.from + index));
   }
 
-  NetworksOptions networks_;
+  workflow::NetworksRequest networks_;
   std::string output_, format_, pkn_path_;
   std::vector<double> rows_;
   std::vector<std::string> relations_;

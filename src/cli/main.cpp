@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "cli/command.hpp"
+#include "command.hpp"
 
 namespace {
 

@@ -10,9 +10,9 @@
 #include "boolfit/reconstruct/averaging.hpp"
 #include "boolfit/reconstruct/lasso.hpp"
 #include "boolfit/reconstruct/truth.hpp"
-#include "cli/command.hpp"
-#include "cli/run_control.hpp"
 #include "io/text.hpp"
+#include "terminal.hpp"
+#include "workflow/outputs.hpp"
 
 namespace boolfit::cli {
 namespace {
@@ -130,7 +130,10 @@ class Reconstruct : public Command {
     const LassoOptions lasso = lasso_.options();
     std::vector<std::string> inputs = paths_;
     inputs.push_back(truth_path_);
-    Outputs outputs(inputs, false);
+    terminal_.quiet = quiet_;
+    monitor_ = terminal_.monitor({output_path_.empty() ? std::string_view("-") : output_path_, pkn_path_,
+                                  midas_path_, curves_path_, lasso_.segments_path});
+    workflow::Outputs outputs(inputs);
     OutputFile* edges = outputs.open(output_path_.empty() ? "-" : output_path_);
     OutputFile* pkn = outputs.open(pkn_path_);
     OutputFile* midas = outputs.open(midas_path_);
@@ -159,7 +162,7 @@ class Reconstruct : public Command {
       if (file) file->commit();
       if (file && !file->is_stream()) summary_.push_back("Wrote " + file->path());
     }
-    for (const std::string& line : summary_) outputs.print(line + "\n");
+    for (const std::string& line : summary_) terminal_.print(line + "\n");
     return success;
   }
 
@@ -180,10 +183,9 @@ class Reconstruct : public Command {
   }
 
   Ranking rank(const TimeCourses& data, LassoOptions lasso, OutputFile* segments) {
-    ProgressLine line(quiet_);
     averaging_.threads = lasso.threads = threads_;
     averaging_.progress = lasso.progress = [&](double share) {
-      if (line.due()) line.show(fmt::format("{:.0f}% of the models fitted", 100 * share));
+      if (monitor_.progress) monitor_.progress({fmt::format("{:.0f}% of the models fitted", 100 * share)});
     };
     if (method_ != "lasso") return rank_by_averaging(data, averaging_);
     LassoResult result = rank_by_lasso(data, lasso);
@@ -228,6 +230,8 @@ class Reconstruct : public Command {
   unsigned threads_ = 0;
   bool quiet_ = false;
   Notes summary_;
+  Terminal terminal_;
+  workflow::Monitor monitor_;
 };
 
 const bool reconstruct_registered = register_command<Reconstruct>(

@@ -8,9 +8,9 @@
 #include "boolfit/io/model.hpp"
 #include "boolfit/io/pkn.hpp"
 #include "boolfit/model/error.hpp"
-#include "cli/inputs.hpp"
-#include "cli/run_control.hpp"
 #include "io/text.hpp"
+#include "terminal.hpp"
+#include "workflow/outputs.hpp"
 
 namespace boolfit::cli {
 namespace {
@@ -65,7 +65,7 @@ class Simulate : public Command {
   }
 
   ExitStatus run() override {
-    Outputs outputs({model_path_, networks_path_, like_path_}, false);
+    workflow::Outputs outputs({model_path_, networks_path_, like_path_});
     OutputFile* output = outputs.open(output_path_.empty() ? "-" : output_path_);
     OutputFile* saved = outputs.open(saved_path_);
 
@@ -85,12 +85,12 @@ class Simulate : public Command {
     const Dataset data = simulate(model.network, start, std::move(plan), options_, random);
 
     if (saved) save(*saved, model);
-    finish(*output, midas_text(data, pkn));
+    workflow::finish(*output, midas_text(data, pkn));
     for (const std::string& note : notes_) fmt::print(stderr, "{}\n", note);
     if (!output->is_stream())
-      outputs.print(fmt::format("Wrote {}: {} in {}, from a network of size {}\n", output_path_,
-                                counted(data.readouts.size(), "readout"),
-                                counted(data.experiments.size(), "experiment"), model.network.size()));
+      Terminal().print(fmt::format("Wrote {}: {} in {}, from a network of size {}\n", output_path_,
+                                   counted(data.readouts.size(), "readout"),
+                                   counted(data.experiments.size(), "experiment"), model.network.size()));
     return success;
   }
 

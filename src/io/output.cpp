@@ -2,13 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cassert>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <map>
 #include <utility>
 
 #include "boolfit/model/error.hpp"
@@ -24,6 +27,38 @@ bool same_file(const struct stat& a, const struct stat& b) {
 
 std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1) + "."; }
 
+/// Follows links to a file that does not exist yet. A loop of links would have failed the caller's stat().
+std::string link_target(std::filesystem::path path) {
+  for (std::error_code no_link;;) {
+    const std::filesystem::path next = std::filesystem::read_symlink(path, no_link);
+    if (no_link) return path;
+    path = path.parent_path() / next;
+  }
+}
+
+/// Keeps other runs from replacing files in a folder. Where the file system has no locks, or cannot sync a
+/// folder, the files are still replaced whole.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::string& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+    // Another program may hold the folder for its own reasons, and a result must not wait for ever on that.
+    for (int waits = 0; flock(descriptor_, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK && waits < 2000;
+         ++waits)
+      usleep(1000);
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() {
+    if (descriptor_ < 0) return;
+    flock(descriptor_, LOCK_UN);
+    fsync(descriptor_);
+    close(descriptor_);
+  }
+
+ private:
+  int descriptor_;
+};
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
@@ -32,7 +67,7 @@ OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
   const bool exists = (path_ == "-" ? fstat(STDOUT_FILENO, &target) : stat(path_.c_str(), &target)) == 0;
   if (!exists && (errno != ENOENT || path_.empty())) fail();
   if (!exists) {
-    destination_ = path_;
+    destination_ = link_target(path_);
   } else {
     for (const std::string& input : inputs) {
       const int unknown = input == "-" ? fstat(STDIN_FILENO, &other) : stat(input.c_str(), &other);
@@ -95,12 +130,49 @@ void OutputFile::write(std::string_view text) {
     buffer_ += text;
 }
 
-void OutputFile::commit() {
-  drain(buffer_);
-  buffer_.clear();
+const std::string& OutputFile::draft() {
+  assert(!is_stream());
+  drain(std::exchange(buffer_, {}));
+  return temporary_;
+}
+
+void OutputFile::seal() {
+  drain(std::exchange(buffer_, {}));
   if (close(std::exchange(descriptor_, -1))) fail();
+}
+
+void OutputFile::replace() {
   if (!is_stream() && std::rename(temporary_.c_str(), destination_.c_str())) fail();
   temporary_.clear();
+}
+
+void OutputFile::commit() {
+  seal();
+  replace();
+}
+
+void commit_together(const std::vector<OutputFile*>& files) {
+  std::vector<OutputFile*> stored;
+  for (OutputFile* file : files) {
+    if (!file) continue;
+    if (file->is_stream()) {
+      file->commit();
+      continue;
+    }
+    stored.emplace_back(file)->draft();
+    // With all of them under way, the waits below overlap.
+    sync_file_range(file->descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+  }
+  for (OutputFile* file : stored) {
+    if (fdatasync(file->descriptor_) && errno != EINVAL) file->fail();
+    file->seal();
+  }
+  std::map<std::string, FolderLock> locks;
+  for (const OutputFile* file : stored) {
+    const std::string folder = std::filesystem::canonical(folder_of(file->destination_));
+    locks.try_emplace(folder, folder);
+  }
+  for (OutputFile* file : stored) file->replace();
 }
 
 void write_file(const std::string& path, std::string_view text, const std::vector<std::string>& inputs) {

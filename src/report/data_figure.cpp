@@ -66,7 +66,7 @@ void draw_legend(std::string& svg, bool traced, const std::vector<Contradiction>
                      [&](const Contradiction& c) { return c.shown == shown; }))
       continue;
     draw_mark(svg, {x, 14}, shown);
-    explain(shown ? "contradicted by this trace" : "contradicted by another fit that is as good");
+    explain(shown ? "contradicted by this fit" : "contradicted by another fit that is as good");
   }
 }
 

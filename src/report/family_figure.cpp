@@ -164,15 +164,15 @@ struct Sketch {
 }  // namespace
 
 Figure family_figure(const Problem& problem, const Family& family, const Frequencies& frequencies,
-                     std::size_t max_edges) {
-  const std::vector<TermId> terms = commonest_terms(family, frequencies, max_edges);
+                     const ReportOptions& options) {
+  const std::vector<TermId> terms = commonest_terms(family, frequencies, options.max_edges);
   const std::size_t used =
       family.terms().size() - std::count(frequencies.terms.begin(), frequencies.terms.end(), 0);
   if (terms.empty())
     return {"", used ? "No term fits within --max-edges."
                      : "No network has a term, so there is nothing to draw."};
   Sketch sketch(problem, family, frequencies, terms);
-  const Point size = lay_out(sketch.boxes, sketch.arrows);
+  const Point size = lay_out(sketch.boxes, sketch.arrows, options);
   const double width = std::max(size.x + 2 * figure_margin, key_width);
 
   std::string svg = edge_heads();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "boolfit/analysis/frequencies.hpp"
-#include "boolfit/search/fit.hpp"
+#include "boolfit/report/report.hpp"
 
 namespace boolfit {
 
@@ -14,7 +14,7 @@ struct Figure {
 /// The family's commonest terms, as far as `max_edges` goes (0: enough for the largest network). Throws
 /// LayoutError.
 Figure family_figure(const Problem& problem, const Family& family, const Frequencies& frequencies,
-                     std::size_t max_edges);
+                     const ReportOptions& options);
 
 /// A measurement that the trace shown contradicts, or that another best fit does.
 struct Contradiction {

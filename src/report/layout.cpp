@@ -1,12 +1,15 @@
 #include "report/layout.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <iomanip>
 #include <memory>
@@ -21,7 +24,7 @@ namespace {
 constexpr double inch = 72;
 
 /// A separate process, because linking Graphviz would slow the start of every command.
-std::string run_dot(const std::string& graph) {
+std::string run_dot(const std::string& graph, const FitOptions& limits) {
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
   const File input(std::tmpfile(), std::fclose), output(std::tmpfile(), std::fclose);
   if (!input || !output || std::fputs(graph.c_str(), input.get()) < 0 || std::fseek(input.get(), 0, SEEK_SET))
@@ -31,21 +34,31 @@ std::string run_dot(const std::string& graph) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   std::string program = "dot", format = "-Tplain", quiet = "-q";
   const std::array<char*, 4> arguments{program.data(), format.data(), quiet.data(), nullptr};
   pid_t child = 0;
   const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error) throw LayoutError("Graphviz's dot was not found; install the graphviz package");
-  int status = -1;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  if (status != 0) throw LayoutError("Graphviz's dot failed; try a lower --max-edges");
+  const rlimit memory{limits.max_memory, limits.max_memory};
+  prlimit(child, RLIMIT_DATA, &memory, nullptr);
+  const auto cancelled = [&] { return limits.cancel && *limits.cancel; };
+  while (waitpid(child, nullptr, WNOHANG) == 0) {
+    if (cancelled()) kill(child, SIGKILL);
+    usleep(1000);
+  }
 
   std::fseek(output.get(), 0, SEEK_END);
   std::string text(std::ftell(output.get()), '\0');
   std::rewind(output.get());
   text.resize(std::fread(text.data(), 1, text.size(), output.get()));
-  return text;
+  // The exit status is lost if the host program reaps its children, so the last line is the sign of success.
+  if (text.ends_with("stop\n")) return text;
+  throw LayoutError(
+      cancelled()
+          ? "the run was stopped"
+          : "Graphviz's dot failed; try a higher --max-memory, or `boolfit report` with a lower --max-edges");
 }
 
 using Successors = std::vector<std::vector<std::size_t>>;
@@ -117,9 +130,9 @@ std::string dot_source(const std::vector<LayoutBox>& boxes, const std::vector<La
 
 }  // namespace
 
-Point lay_out(std::vector<LayoutBox>& boxes, std::vector<LayoutArrow>& arrows) {
+Point lay_out(std::vector<LayoutBox>& boxes, std::vector<LayoutArrow>& arrows, const FitOptions& limits) {
   const std::vector<bool> upward = feedback_arrows(boxes, arrows);
-  std::istringstream lines(run_dot(dot_source(boxes, arrows, upward)));
+  std::istringstream lines(run_dot(dot_source(boxes, arrows, upward), limits));
   Point size;
   for (std::string line, word; std::getline(lines, line);) {
     std::istringstream fields(line);

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "boolfit/search/fit.hpp"
+
 namespace boolfit {
 
 /// In pixels, from the top left.
@@ -37,6 +39,6 @@ class LayoutError : public std::runtime_error {
 
 /// Fills in the positions and returns the drawing's size. Graphviz sees only sizes and numbers, never a name.
 /// Throws LayoutError.
-Point lay_out(std::vector<LayoutBox>& boxes, std::vector<LayoutArrow>& arrows);
+Point lay_out(std::vector<LayoutBox>& boxes, std::vector<LayoutArrow>& arrows, const FitOptions& limits);
 
 }  // namespace boolfit

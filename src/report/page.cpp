@@ -187,11 +187,11 @@ class Page {
     put(html_,
         "<p>The trace shown has weight {} and RMSE {:.4f}; no trace of zeros and ones has an RMSE below "
         "{:.4f}. ",
-        best.weight, rmse(data, best.trace, findings_.factor), least_rmse(data, findings_.factor));
+        best.weight, rmse(data, best.witness.trace, findings_.factor), least_rmse(data, findings_.factor));
     const std::string fitted =
         counted(best.fitted, "network") + (best.fitted < counts_.networks ? " (a sample)" : "");
-    put(html_, "Of {} fitted, {} reached this weight, and the trace is the smallest one's.", fitted,
-        best.ties.size());
+    put(html_, "Of {} fitted, {} reached {}, and the trace is the smallest one's.", fitted, best.ties.size(),
+        best.score == best.weight ? "this weight" : fmt::format("its score of {}", best.score));
     if (best.undecided) put(html_, " The fit of {} was left undecided.", counted(best.undecided, "network"));
     const Network network = findings_.family.network(best.row);
     put(html_, "</p><details><summary>That network, of size {}</summary><ul class=\"columns\">",
@@ -199,6 +199,10 @@ class Page {
     for (const Node node : by_name_)
       if (!network.functions[node].empty()) put(html_, "<li>{}</li>", rule(node, network.functions[node]));
     html_ += "</ul></details>\n";
+    if (best.witness.rest.empty()) return;
+    if (const auto on = unmeasured_nodes_on(findings_.problem, network, best.witness.rest))
+      put(html_, "<p id=\"rest\">Unmeasured nodes that are on at rest in this fit: {}.</p>\n",
+          on->empty() ? "none" : escaped(listing(*on, on->size())));
   }
 
   void contradictions() {
@@ -212,16 +216,16 @@ class Page {
     html_ += "</p>";
     folded(findings_.contradictions.size(), 20,
            "<table><tr><th>Experiment</th><th>Readout</th><th>Time</th><th>Measured</th><th>Contradicted "
-           "by</th></tr>",
+           "by</th><th>How</th></tr>",
            "</table>", "fit.csv", [&](std::size_t i) {
              const auto& [suspect, shown] = findings_.contradictions[i];
              const Experiment& experiment = findings_.problem.data.experiments[suspect.experiment];
              const char* const by = suspect.always ? "every best fit"
                                     : !shown       ? "another best fit"
                                                    : "the fit shown";
-             put(html_, "<tr><td>{}</td><td>{}</td><td>{:g}</td><td>{:.2f}</td><td>{}</td></tr>",
+             put(html_, "<tr><td>{}</td><td>{}</td><td>{:g}</td><td>{:.2f}</td><td>{}</td><td>{}</td></tr>",
                  escaped(experiment.name), name(suspect.measurement.node),
-                 experiment.points[suspect.point].time, suspect.measurement.value, by);
+                 experiment.points[suspect.point].time, suspect.measurement.value, by, explanation(suspect));
            });
   }
 

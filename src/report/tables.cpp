@@ -47,10 +47,12 @@ std::string fit_csv(const Findings& findings) {
       for (const auto& [node, value] : experiment.points[t].measurements) {
         const char* status = experiment.clamp(node) ? "clamped" : "fits";
         if (next != findings.contradictions.end() && next->suspect.experiment == e &&
-            next->suspect.point == t && next->suspect.measurement.node == node)
-          status = (next++)->shown ? "contradicted" : "contradicted by another fit";
+            next->suspect.point == t && next->suspect.measurement.node == node) {
+          const bool met = findings.best->witness.trace[e][t][node] == Reading(value, findings.factor).value;
+          status = !(next++)->shown ? "contradicted by another fit" : met ? "unsettled" : "contradicted";
+        }
         put(csv, "{},{},{},{},{:d},{}\n", csv_cell(experiment.name), experiment.points[t].time,
-            csv_cell(problem.pkn.name(node)), value, findings.best->trace[e][t].test(node), status);
+            csv_cell(problem.pkn.name(node)), value, findings.best->witness.trace[e][t].test(node), status);
       }
     }
   }

@@ -13,8 +13,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BOOLFIT = str(Path(os.environ.get("BOOLFIT", ROOT / "build/boolfit")).resolve())
 STOPPED = 3
 
-TOY = ("pkn.sif", "two-series.csv")
-TOY_WITH_ERROR = ("pkn.sif", "one-error.csv")
+# The problems below are the paper's, which has no rest rules.
+PAPER = ("--rest", "none")
+TOY = ("pkn.sif", "two-series.csv", *PAPER)
+TOY_WITH_ERROR = ("pkn.sif", "one-error.csv", *PAPER)
 
 
 class CommandTest(unittest.TestCase):
@@ -63,10 +65,16 @@ class CommandTest(unittest.TestCase):
             {term for term, cell in row.items() if "<-" in term and cell == "1"} for row in self.rows(name)
         ]
 
+    def dataset(self, name):
+        """The PKN and the data of a bundled example."""
+        shutil.copytree(ROOT / "datasets" / name, self.folder / name)
+        return f"{name}/pkn.sif", f"{name}/data.csv"
+
     def three_nodes(self):
         """Section 2.3 of the paper: its false positive, a true positive, and the empty network."""
         terms = "x1<-x1,x1<-!x2+x3,x2<-!x1+!x3,x3<-x3,x3<-!x1+x2,x1<-x2"
         return (
+            *PAPER,
             self.write(
                 "three.sif", "x1 1 x1\nx2 -1 x1\nx3 1 x1\nx1 -1 x2\nx3 -1 x2\nx3 1 x3\nx1 -1 x3\nx2 1 x3\n"
             ),
@@ -81,4 +89,5 @@ class CommandTest(unittest.TestCase):
         return (
             self.write("fan.sif", "".join(f"{stimulus} 1 {name}\n" for name in names for stimulus in "abc")),
             self.write("fan.csv", f"{header}\n1,1,1,0{',0' * readouts}\n1,1,1,5{',1' * readouts}\n"),
+            *PAPER,
         )

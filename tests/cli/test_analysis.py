@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import BOOLFIT, ROOT, CommandTest
+from harness import BOOLFIT, PAPER, ROOT, CommandTest
 
 MODEL = "targets, factors\na, a\nb, b\nh, a\nr, h & !b\n"
 
@@ -31,7 +31,7 @@ class SimulateTest(CommandTest):
         for seed in range(5):
             drawing = ("--random-network", "--save-network", "truth.csv", "--seed", seed)
             self.boolfit("simulate", "pkn.sif", "out.csv", "--like", "four-series.csv", *drawing)
-            result = self.record("identify", "pkn.sif", "out.csv", "networks.csv", "--family", "all")
+            result = self.record("identify", "pkn.sif", "out.csv", "networks.csv", *PAPER, "--family", "all")
             self.assertEqual(result["weight"], 0)
             self.assertIn(self.networks("truth.csv")[0], self.networks("networks.csv"))
 
@@ -47,7 +47,7 @@ class SimulateTest(CommandTest):
     def test_a_planted_network_fits_its_data(self):
         generator = [sys.executable, "-B", ROOT / "benchmarks/generate.py", self.folder, "--boolfit", BOOLFIT]
         subprocess.run([*generator, "--nodes", "30", "--experiments", "6", "--missing", "0.1"], check=True)
-        result = self.record("identify", "pkn.sif", "data.csv", "--networks", "truth.csv")
+        result = self.record("identify", "pkn.sif", "data.csv", *PAPER, "--networks", "truth.csv")
         self.assert_fields(result, weight=0, count=1)
 
 
@@ -74,6 +74,14 @@ class PredictAndDesignTest(CommandTest):
             self.assertAlmostEqual(rmse[name], value, places=2)
         self.assert_refused("test.csv", "predict", *self.study, "--test", test, "-o", test)
 
+    def test_following_the_advice_on_a_test_treatment_works(self):
+        self.write("lig.sif", "lig 1 p\n")
+        data = self.write("lig.csv", "TR:lig,TR:PBS,DA:ALL,DV:p\n0,0,0,0\n1,0,10,1\n0,1,10,0\n")
+        command = ("predict", "lig.sif", data, self.write("one.csv", "p<-lig\n1\n"), "--test", data)
+        command += ("--drop-treatments", "PBS")
+        self.assert_refused("with --test-drop-treatments PBS", *command)
+        self.assertLess(self.record(*command, "--test-drop-treatments", "PBS")["rmse"]["forecast"], 0.1)
+
     def test_design(self):
         result = self.record(
             "design", *self.study, "--max-stimuli", 1, "-o", "ranks.csv", "--groups", "groups.csv"
@@ -88,6 +96,7 @@ class PredictAndDesignTest(CommandTest):
 
 class DocumentedExamplesTest(CommandTest):
     def test_the_tutorial_prints_what_it_shows(self):
+        self.dataset("and-gate")
         shutil.copytree(ROOT / "datasets/growth-factor", self.folder, dirs_exist_ok=True)
         environment = {**os.environ, "PATH": f"{Path(BOOLFIT).parent}{os.pathsep}{os.environ['PATH']}"}
         blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)

@@ -2,10 +2,11 @@ import hashlib
 import itertools
 import json
 import random
+import resource
 import signal
 import subprocess
 
-from harness import BOOLFIT, STOPPED, TOY, TOY_WITH_ERROR, CommandTest
+from harness import BOOLFIT, PAPER, STOPPED, TOY, TOY_WITH_ERROR, CommandTest
 
 
 class Answers(CommandTest):
@@ -22,7 +23,7 @@ class Answers(CommandTest):
         self.assertEqual(json.loads(self.read("out.csv.json")), record)
         self.assertEqual(len(self.networks("out.csv")), 12)
         self.assert_fields(record["options"], family="all", semantics="permissive")
-        digests = [hashlib.sha256((self.folder / name).read_bytes()).hexdigest() for name in TOY]
+        digests = [hashlib.sha256((self.folder / name).read_bytes()).hexdigest() for name in TOY[:2]]
         self.assertEqual([entry["sha256"] for entry in record["inputs"]], digests)
 
     def test_one_order_whatever_the_threads(self):
@@ -78,6 +79,7 @@ class Answers(CommandTest):
             "identify",
             self.write("dip.sif", "a 1 b\n"),
             "dip.csv",
+            *PAPER,
             "--errors",
             "errors.csv",
             "--weight-tolerance",
@@ -87,7 +89,7 @@ class Answers(CommandTest):
             [(row["time"], row["contradicted_by"]) for row in self.rows("errors.csv")], [("2", "all")]
         )
         self.write("dip.csv", "TR:a,DA:ALL,DV:b\n1,0,0\n1,1,0.99\n1,2,0\n1,3,1\n")
-        self.boolfit("identify", "dip.sif", "dip.csv", "--errors", "errors.csv")
+        self.boolfit("identify", "dip.sif", "dip.csv", *PAPER, "--errors", "errors.csv")
         self.assertEqual(
             [(row["time"], row["contradicted_by"]) for row in self.rows("errors.csv")],
             [("1", "some"), ("2", "some")],
@@ -112,9 +114,15 @@ class CaspotsOptions(CommandTest):
             self.record("identify", *problem, "--force-size", 1), count=0, size=None, complete=True
         )
 
-    def test_solver_options_are_accepted(self):
-        record = self.record("identify", *TOY, "--enum-traces", "--clingo-parallel-mode", "2,split")
-        self.assertEqual(record["limits"]["threads"], 2)
+    def test_options_with_no_effect_are_refused(self):
+        self.assert_refused("--enum-traces", "identify", *TOY, "--enum-traces", status=2)
+        self.assert_refused("--family", "mse", *TOY, "--family", "all", status=2)
+
+    def test_inadmissible_candidates_are_counted(self):
+        problem = self.independent_choices(1)
+        given = self.write("given.csv", "r0<-a,r0<-a+b,r0<-!c\n1,0,0\n1,1,0\n0,0,1\n")
+        self.assert_fields(self.record("identify", *problem, "--networks", given), count=1, dropped=2)
+        self.assertIn("2 networks of those given", self.boolfit("identify", *problem, "--networks", given).stdout)
 
     def test_partial_functions(self):
         self.boolfit(
@@ -144,6 +152,7 @@ class CaspotsOptions(CommandTest):
         problem = (
             self.write("ab.sif", "s 1 b\na 1 b\n"),
             self.write("ab.csv", "TR:s,DA:ALL,DV:a,DV:b\n0,0,0,0\n0,1,1,1\n"),
+            *PAPER,
         )
         self.assertGreater(self.record("identify", *problem)["weight"], 0)
         self.assertEqual(self.record("identify", *problem, "out.csv", "--control-nodes", "a")["weight"], 0)
@@ -153,9 +162,9 @@ class CaspotsOptions(CommandTest):
         problem = self.independent_choices(2)
         self.boolfit("identify", *problem, "all.csv")
         self.boolfit(
-            "identify", *problem, "some.csv", "--networks", "all.csv", "--range-from", 2, "--range-length", 3
+            "identify", *problem, "some.csv", "--networks", "all.csv", "--range-from", "010", "--range-length", 3
         )
-        self.assertEqual(self.networks("some.csv"), self.networks("all.csv")[2:5])
+        self.assertEqual(self.networks("some.csv"), self.networks("all.csv")[10:13])
 
 
 class Refusals(CommandTest):
@@ -179,6 +188,44 @@ class Refusals(CommandTest):
         self.assert_refused("excludes", "identify", *TOY, "--sample", 2, "--diverse", 2, status=2)
         for shard in ("0/2", "3/2", "2", "1/2x"):
             self.assert_refused("K/N", "identify", *TOY, "--shard", shard)
+
+
+class Files(CommandTest):
+    def test_a_full_disk_leaves_the_list_with_its_record(self):
+        self.boolfit("identify", *TOY, "out.csv")
+        before = self.snapshot()
+
+        def room_for_the_list_alone():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (700, 700))
+
+        command = [BOOLFIT, "identify", *TOY, "out.csv", "--family", "all"]
+        done = subprocess.run(
+            command, cwd=self.folder, preexec_fn=room_for_the_list_alone, capture_output=True, check=False
+        )
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(b"cannot write out.csv.json", done.stderr)
+        self.assertEqual(self.snapshot(), before)
+
+    def test_runs_on_one_output_leave_a_matching_pair(self):
+        problem = self.independent_choices(2)
+        for _ in range(5):
+            command = [BOOLFIT, "identify", *problem, "out.csv", "--quiet", "--limit"]
+            runs = [subprocess.Popen([*command, str(limit)], cwd=self.folder) for limit in range(1, 7)]
+            self.assertEqual([run.wait() for run in runs], [0] * 6)
+            self.assertEqual(json.loads(self.read("out.csv.json"))["listed"], len(self.networks("out.csv")))
+
+    def test_writing_through_a_dangling_link(self):
+        (self.folder / "store").mkdir()
+        (self.folder / "store/link").symlink_to("real.csv")
+        (self.folder / "out.csv").symlink_to("store/link")
+        listed = self.record("identify", *TOY, "out.csv")["listed"]
+        self.assertTrue((self.folder / "out.csv").is_symlink())
+        self.assertEqual(len(self.networks("store/real.csv")), listed)
+
+    def test_the_list_outlives_a_failed_certificate(self):
+        self.boolfit("identify", *TOY, "out.csv", "--witness", "/dev/full", status=1)
+        self.assertEqual(json.loads(self.read("out.csv.json"))["listed"], len(self.networks("out.csv")))
 
 
 class Stopping(CommandTest):

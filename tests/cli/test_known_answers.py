@@ -6,12 +6,19 @@ import unittest
 
 from harness import BOOLFIT, ROOT
 
-CHECKER = ROOT.parent / "shared/tools/check_cases.py"
+SHARED = ROOT.parent / "shared"
+CHECKER = SHARED / "tools/check_cases.py"
 
 
 @unittest.skipUnless(CHECKER.exists(), "../shared, with the public data and its known answers, is not there")
 class KnownAnswers(unittest.TestCase):
-    def test_every_case_but_the_open_ones(self):
-        command = [sys.executable, CHECKER, BOOLFIT, "--match", "^(?!open)"]
+    def check(self, table):
+        command = [sys.executable, CHECKER, BOOLFIT, "--cases", SHARED / table, "--match", "^(?!open)"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+    def test_the_papers_problem_but_for_the_open_cases(self):
+        self.check("cases.tsv")
+
+    def test_the_rest_rules(self):
+        self.check("cases-rest.tsv")

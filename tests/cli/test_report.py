@@ -8,7 +8,7 @@ import subprocess
 import unittest
 import xml.etree.ElementTree as ET
 
-from harness import BOOLFIT, TOY, TOY_WITH_ERROR, CommandTest
+from harness import BOOLFIT, PAPER, STOPPED, TOY, TOY_WITH_ERROR, CommandTest
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NAMES = ["<b>x</b>", 'a"b', "=1+1", "</script>&amp;\\N"]
@@ -48,7 +48,7 @@ class ReportTest(CommandTest):
             header = [f"TR:{a}", f"TR:{b}", "DA:ALL", f"DV:{first}", f"DV:{second}"]
             rows = [[1, 1, 0, 0, 0], [1, 1, 1, 1, 1], [1, 1, 2, 1, 0.3], [1, 1, 3, 1, 1]]
             csv.writer(file).writerows([header, *rows])
-        return "odd.sif", "odd.csv", "networks.csv"
+        return "odd.sif", "odd.csv", "networks.csv", *PAPER
 
     def page(self, *arguments):
         self.boolfit("report", *arguments, "networks.csv", "-o", "page.html")
@@ -98,7 +98,7 @@ class ReportTest(CommandTest):
         self.boolfit("identify", *TOY, "networks.csv")
         page = self.page(*TOY)
         self.assertIn(whole, page)
-        self.assertIn("boolfit identify pkn.sif two-series.csv networks.csv", page)
+        self.assertIn("boolfit identify pkn.sif two-series.csv --rest none networks.csv", page)
         self.assertIn(json.loads(self.read("networks.csv.json"))["inputs"][1]["sha256"], page)
         self.assertNotIn(whole, self.page(*TOY_WITH_ERROR))
         self.assertNotIn(whole, self.page(*TOY, "--range-length", 1))
@@ -106,6 +106,60 @@ class ReportTest(CommandTest):
         self.assertIn("not proved to be all", self.page(*TOY))
         (self.folder / "networks.csv.json").unlink()
         self.assertIn("No record", self.page(*TOY))
+
+    def test_an_edited_list_proves_nothing(self):
+        study = (*self.independent_choices(1), "networks.csv")
+        self.boolfit("identify", *study, "--family", "mincard")
+        header, *rows = self.read("networks.csv").splitlines()
+        for command in (("report", "-o", "page.html"), ("predict",), ("design",)):
+            self.write("networks.csv", "\r\n".join([header, *reversed(rows)]))
+            self.assertIn("is proved least", self.record(*command, *study)["claims"][0])
+            self.write("networks.csv", "\n".join([header.replace("r0<-a", "r0<-!a"), *rows]))
+            claims = " ".join(self.record(*command, *study)["claims"])
+            self.assertIn("These are not the networks", claims)
+            self.assertNotIn("proved", claims)
+
+    def test_claims_keep_their_conditions(self):
+        problem = self.independent_choices(1)
+        self.boolfit("identify", *problem, "all.csv")
+        known = ("--partial-bn", self.write("known.txt", "r0 = a+b\n"))
+        self.boolfit("identify", *problem, "networks.csv", "--networks", "all.csv", *known)
+        self.assertIn("no admissible network of those given", self.page(*problem))
+        self.assertIn("partial-bn=known.txt", self.page(*problem))
+        self.assertNotIn("partial-bn=", self.page(*problem, *known))
+
+    def test_the_output_of_validate_can_be_drawn(self):
+        self.boolfit("identify", *TOY, "all.csv")
+        self.boolfit("validate", *TOY, "all.csv", "--output", "networks.csv")
+        self.assertIn("These are the true positives", self.page(*TOY))
+
+    def test_a_given_option_wins_even_at_its_default(self):
+        self.boolfit("identify", *TOY_WITH_ERROR, "networks.csv", "--factor", 10, "--threshold", 0.3)
+        page = self.page(*TOY_WITH_ERROR, "--factor", 100, "--threshold", 0.5)
+        self.assertIn("has weight 10", page)
+        self.assertIn("other than those used here: factor=10 threshold=0.3", page)
+
+    def test_a_damaged_record_is_refused_by_its_field(self):
+        self.boolfit("identify", *TOY, "networks.csv")
+        text = self.read("networks.csv.json")
+        damage = {"optimal": "yes", "command": 3, "score": [], "factor": "x", "rest": "often", "readouts": 1}
+        for field, value in damage.items():
+            record = json.loads(text)
+            (record if field in record else record["options"])[field] = value
+            self.write("networks.csv.json", json.dumps(record))
+            message = f"networks.csv.json: damaged: '{field}' holds"
+            self.assert_refused(message, "report", *TOY, "networks.csv", "-o", "page.html")
+
+    def test_the_time_limit_ends_graphviz(self):
+        self.boolfit("identify", *TOY, "networks.csv")
+        (self.folder / self.write("dot", "#!/bin/sh\nexec sleep 1000\n")).chmod(0o755)
+        command = [BOOLFIT, "report", *TOY, "networks.csv", "-o", "page.html", "--time-limit", "0.2"]
+        environment = {**os.environ, "PATH": f"{self.folder}{os.pathsep}{os.environ['PATH']}"}
+        done = subprocess.run(
+            command, cwd=self.folder, env=environment, capture_output=True, timeout=120, check=False
+        )
+        self.assertEqual(done.returncode, STOPPED)
+        self.assertFalse((self.folder / "page.html").exists())
 
     def test_the_data_are_read_as_identify_read_them(self):
         self.boolfit("identify", *TOY_WITH_ERROR, "networks.csv")

@@ -23,6 +23,12 @@ class Shards(CommandTest):
         self.assert_fields(record, weight=0, size=3, count=7**3, optimal=True, complete=True)
         self.assertEqual(self.read("merged.csv"), self.read("whole.csv"))
 
+    def test_files_that_accompany_the_parts_are_passed_over(self):
+        self.identify_parts("--compress")
+        everything = sorted(path.name for path in self.folder.glob("part-*"))
+        self.assertIn("part-1.edges.csv", everything)
+        self.assertEqual(self.record(*MERGE, *everything)["count"], 7**3)
+
     def test_counts_add_up(self):
         whole = self.record("identify", *self.problem, "--count")
         self.identify_parts("--count", "--limit", 1)
@@ -36,7 +42,7 @@ class Shards(CommandTest):
             for k, part in enumerate(parts, 1):
                 self.boolfit("validate", *given, "--output", part, "--shard", f"{k}/{count}")
             self.assert_fields(
-                self.record(*MERGE, *parts), networks=whole["networks"], true_positives=2, weight=0
+                self.record(*MERGE, *parts), networks=whole["networks"], true_positives=1, weight=0
             )
             self.assertEqual(self.networks("merged.csv"), self.networks("whole.csv"))
 

@@ -1,17 +1,17 @@
 import json
 
-from harness import TOY, TOY_WITH_ERROR, CommandTest
+from harness import STOPPED, TOY, TOY_WITH_ERROR, CommandTest
 
 
 class Verdicts(CommandTest):
     def test_both_weights_and_the_blocked_step(self):
         record = self.record("validate", *self.three_nodes())
-        self.assert_fields(record, true_positives=2, false_positives=1, undecided=0, weight=0, optimal=True)
+        self.assert_fields(record, true_positives=1, false_positives=1, not_optimal=1, weight=0, optimal=True)
         false, true, empty = record["networks"]
         self.assert_fields(false, permissive_weight=0, weight=31, verdict="false positive", best=False)
         self.assert_fields(false["obstacle"], **{"from": 0, "to": 10})
         self.assert_fields(true, weight=0, verdict="true positive", best=True)
-        self.assert_fields(empty, weight=102, verdict="true positive", best=False)
+        self.assert_fields(empty, weight=102, verdict="not optimal", best=False)
 
     def test_files_and_closing_line(self):
         done = self.boolfit(
@@ -25,14 +25,34 @@ class Verdicts(CommandTest):
             "table.csv",
         )
         self.assertIn("cannot go from time 0 to 10", done.stdout)
-        self.assertEqual(self.read("line.txt"), "2/3 true positives [rate: 66.67%]\n")
+        self.assertEqual(self.read("line.txt"), "1/3 true positives [rate: 33.33%]\n")
         self.assertTrue(done.stdout.endswith(self.read("line.txt")))
-        self.assertEqual(self.networks("true.csv"), self.networks("given.csv")[1:])
+        self.assertEqual(self.networks("true.csv"), self.networks("given.csv")[1:2])
         self.assertEqual([row["weight"] for row in self.rows("table.csv")], ["31", "0", "102"])
 
     def test_range(self):
         record = self.record("validate", *self.three_nodes(), "--range-from", 1, "--range-length", 1)
         self.assertEqual([network["row"] for network in record["networks"]], [1])
+
+    def test_a_true_positive_reaches_the_optimum_of_the_pkn(self):
+        self.write("sa.sif", "s 1 a\n")
+        self.write("sa.csv", "TR:s,DA:ALL,DV:a\n1,0,0\n1,10,1\n")
+        given = ("sa.sif", "sa.csv", self.write("given.csv", "a<-s\n1\n0\n"))
+
+        def verdicts(*options):
+            return [one["verdict"] for one in self.record("validate", *given, *options)["networks"]]
+
+        self.assertEqual(verdicts("--output", "true.csv"), ["true positive", "not optimal"])
+        self.assertEqual(self.networks("true.csv"), [{"a<-s"}])
+        self.assertEqual(verdicts("--range-from", 1), ["not optimal"])
+        self.assertEqual(verdicts("--weight-tolerance", 51), ["true positive"] * 2)
+        self.assertEqual(verdicts("--force-weight", 51), ["true positive"] * 2)
+
+    def test_an_optimum_above_zero(self):
+        for options in ((), ("--semantics", "permissive")):
+            found = self.record("identify", *TOY_WITH_ERROR, "out.csv", *options)
+            record = self.record("validate", *TOY_WITH_ERROR, "out.csv")
+            self.assert_fields(record, true_positives=found["count"], optimum={"bound": 10, "found": 10})
 
     def test_undecided_is_no_guess(self):
         record = self.record(
@@ -113,6 +133,10 @@ class Certificates(CommandTest):
         self.assert_refused(
             "damaged", "replay", *problem, self.write("bad.json", self.read("proof.json")[:-40])
         )
+
+    def test_limits_hold(self):
+        self.boolfit("identify", *TOY, "--witness", "proof.json")
+        self.assert_refused("time limit", "replay", *TOY, "proof.json", "--time-limit", 1e-9, status=STOPPED)
 
     def test_other_data_or_networks_are_rejected(self):
         self.boolfit("identify", *TOY, "out.csv", "--witness", "proof.json")

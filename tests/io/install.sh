@@ -12,4 +12,5 @@ expect 0 'cell\-line' cat moved/share/man/man1/boolfit.1
 "$cmake" -S "$here/../../examples/library" -B example -DCMAKE_PREFIX_PATH="$scratch/moved" >/dev/null
 "$cmake" --build example
 printf 'erk<-ras,ras<-egf\n1,1\n' | moved/bin/boolfit convert - pkn.sbml
-expect 0 'erk, ras' example/best_network pkn.sbml data.csv
+expect 0 'erk, ras' example/best_network pkn.sbml data.csv report.html
+expect 0 'proved to be the whole family' cat report.html

@@ -11,28 +11,35 @@ inline void throw_if_cancelled(const FitOptions& options) { throw_if_cancelled(o
 struct Ensemble {
   Family networks;
   std::vector<std::size_t> rows;  ///< Of each network, in the family that it was drawn from.
-  /// Of each network, every node's commonest value at time 0 of its best fit, where it is not clamped.
+  /// Of each network, the resting state of its best fit. Without the start rule, every node's commonest value
+  /// at time 0 of that fit, where it is not clamped.
   std::vector<State> starts;
-  Weight least_weight = 0, greatest_weight = 0;
+  Rest rest = Rest::none;  ///< The rules that they were fitted under.
+  Weight least_score = 0, greatest_score = 0;
   std::size_t undecided = 0;  ///< Networks whose best fit was not found: they start as in the permissive one.
 };
 
 /// Fits the family, or a seeded sample of `most` networks if it has more (0: all). Networks that break a
-/// steady-state constraint are left out. Throws InputError if none is left.
+/// steady-state constraint or have no resting state are left out. Throws InputError if none is left.
 Ensemble make_ensemble(const Problem& problem, const Family& family, std::size_t most,
                        const FitOptions& options);
 
-/// The smallest of the networks that fit best, and its trace.
+/// The smallest of the networks of least score, and its best fit.
 struct ClosestFit {
   std::size_t row = 0;
-  Weight weight = 0;
-  Trace trace;
+  Weight weight = 0, score = 0;
+  Witness witness;
   std::size_t fitted = 0, undecided = 0;
-  std::vector<std::size_t> ties;  ///< The rows of the fitted networks of this weight, its own included.
+  std::vector<std::size_t> ties;  ///< The rows of the fitted networks of this score, its own included.
 };
 
 /// Fits the smallest network, and a seeded sample that makes `most` in all. Empty if no weight was decided.
 std::optional<ClosestFit> best_fit(const Problem& problem, const Family& family, std::size_t most,
                                    const FitOptions& options);
+
+/// The sorted names of the nodes that `network` uses, that are neither measured nor stimuli, and that are on
+/// in `state`. Nothing if it uses no such node, on or off.
+std::optional<std::vector<std::string>> unmeasured_nodes_on(const Problem& problem, const Network& network,
+                                                            const State& state);
 
 }  // namespace boolfit

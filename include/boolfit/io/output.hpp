@@ -18,19 +18,34 @@ class OutputFile {
 
   /// Buffered.
   void write(std::string_view text);
+  /// Later writes start a new version of the file. See also commit_together().
   void commit();
+  /// The path of a file that holds all that was written so far. Not for a stream.
+  const std::string& draft();
 
   const std::string& path() const { return path_; }
+  /// What `path` names, past any symbolic links.
+  const std::string& destination() const { return destination_; }
   /// A device or a pipe: there is no "beside it" for companion files.
   bool is_stream() const { return destination_.empty(); }
 
  private:
+  friend void commit_together(const std::vector<OutputFile*>& files);
+
+  void seal();
+  void replace();
   void drain(std::string_view text);
   [[noreturn]] void fail() const;
 
   std::string path_, destination_, temporary_, buffer_;
   int descriptor_ = -1;
 };
+
+/// Commits the files that are not null, and syncs them. None is replaced before all are on the disk, and
+/// another run that commits them in the same way comes wholly before or after.
+void commit_together(const std::vector<OutputFile*>& files);
+
+inline bool is_standard_output(std::string_view path) { return path == "-" || path == "/dev/stdout"; }
 
 void write_file(const std::string& path, std::string_view text, const std::vector<std::string>& inputs = {});
 

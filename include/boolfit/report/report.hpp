@@ -29,9 +29,13 @@ struct Report {
   std::vector<std::string> warnings;  ///< What the page lacks, and why.
 };
 
-/// Runs Graphviz's `dot` for the layout.
+/// Runs Graphviz's `dot` for the layout, within `max_memory`. Once `cancel` is set, the page goes without
+/// what is still missing.
 Report make_report(const Problem& problem, const Family& networks, const Provenance& provenance,
                    const ReportOptions& options);
+
+/// In plain words, how the best fits contradict the measurement.
+const char* explanation(const Suspect& suspect);
 
 /// A share as people read it. Only none is 0%, and only all is 100%.
 std::string percent(double share);

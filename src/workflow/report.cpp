@@ -1,0 +1,89 @@
+#include "boolfit/workflow/report.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <filesystem>
+
+#include "workflow/json.hpp"
+#include "workflow/options.hpp"
+#include "workflow/outputs.hpp"
+#include "workflow/page.hpp"
+
+namespace boolfit::workflow {
+namespace {
+
+/// As it would be typed into a shell.
+std::string shell_command(const std::vector<std::string>& arguments) {
+  std::string text = "boolfit";
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    const std::string& word = arguments[i];
+    const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char c) {
+      return std::isalnum(c) ||
+             std::string_view("+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
+    });
+    text += plain ? " " + word : fmt::format(" '{}'", boost::replace_all_copy(word, "'", "'\\''"));
+  }
+  return text;
+}
+
+}  // namespace
+
+Provenance provenance_of(const Inputs& inputs, std::vector<std::string> claims,
+                         const std::vector<std::string>& command, const std::optional<Origin>& origin) {
+  Provenance provenance{"Boolean networks", std::move(claims), inputs.summary, {}, BOOLFIT_VERSION, {}};
+  for (const auto& [role, path, digest] : inputs.digests) {
+    provenance.digests.push_back({role, path, digest});
+    if (role == "data") provenance.title += " for " + std::filesystem::path(path).filename().string();
+  }
+  if (origin && !origin->command.empty()) provenance.commands.push_back(shell_command(origin->command));
+  if (origin && origin->version != provenance.version)
+    provenance.version += ", from networks found by " + origin->version;
+  if (!command.empty()) provenance.commands.push_back(shell_command(command));
+  return provenance;
+}
+
+ReportResult report(const ReportRequest& request, const Monitor& monitor) {
+  check_range("--sample", request.sample, 0);
+  check_range("--max-edges", request.max_edges, 1, 2000);
+  Job job(monitor, request.limits.time_limit);
+  ReportResult result;
+  const Study study = load_study(request, result, job);
+  Outputs outputs(result.inputs.paths());
+  OutputFile* page = outputs.open(request.page_path);
+  job.start(result.inputs.summary);
+
+  job.report({"drawing the report"});
+  result.report = make_report(result.inputs.problem, result.networks,
+                              provenance_of(result.inputs, result.claims, request.command, study.origin),
+                              {study.options, request.sample, request.max_edges.value_or(0)});
+  job.throw_if_stopping();
+
+  std::vector<OutputFile*> files;
+  if (page) files.emplace_back(page)->write(result.report.page);
+  if (!request.export_folder.empty()) {
+    std::error_code error;
+    std::filesystem::create_directories(request.export_folder, error);
+    if (error) throw InputError(fmt::format("cannot write {}: {}", request.export_folder, error.message()));
+    for (const auto& [name, text] : result.report.parts)
+      files.emplace_back(outputs.open(std::filesystem::path(request.export_folder) / name))->write(text);
+  }
+  commit_together(files);
+  for (const OutputFile* file : files) result.files.push_back(file->path());
+  result.seconds = job.seconds();
+  return result;
+}
+
+std::string summary(const ReportResult& result) {
+  std::string text = study_summary(result);
+  for (const std::string& path : result.files) text += fmt::format("Wrote {}\n", path);
+  return text;
+}
+
+std::string json(const ReportResult& result) {
+  return json_text(
+             {{"files", result.files}, {"claims", result.claims}, {"warnings", result.report.warnings}}) +
+         '\n';
+}
+
+}  // namespace boolfit::workflow

@@ -1,0 +1,1 @@
+boolfit_test(workflow boolfit_workflow)
