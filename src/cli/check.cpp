@@ -54,6 +54,9 @@ class CheckCommand : public Command {
     say_experiments(data);
     say("");
     say_nodes("Readouts that no stimulus can reach", diagnosis.unreachable_readouts, pkn);
+    for (const auto& [node, least, greatest] : diagnosis.unseen_responses)
+      say(fmt::format("{} responds, from {:.2g} to {:.2g}, but never crosses the threshold", pkn.name(node),
+                      least, greatest));
     say_unexplainable(diagnosis.unexplainable, inputs.problem);
     say(fmt::format("\nSearch space: {} with {:.6g} possible terms; {} choices of functions",
                     counted(diagnosis.searched_nodes, "node"), diagnosis.terms,

@@ -51,7 +51,9 @@ Model renamed(Model model, const std::vector<std::string>& names, const Source& 
   return model;
 }
 
-Model read_bnet(const Source& source) {
+Model read_bnet(const Source& source) { return read_bnet(source, nullptr); }
+
+Model read_bnet(const Source& source, std::vector<std::string>* too_large) {
   struct Rule {
     std::string expression;
     std::size_t line;
@@ -83,10 +85,10 @@ Model read_bnet(const Source& source) {
   }
   if (rules.empty()) source.fail(0, "no rule in this file");
 
-  Logic logic(source);
+  Logic logic(source, too_large);
   for (Node node = 0; node < rules.size(); ++node) {
     logic.begin(model.pkn.name(node), rules[node].line);
-    set_rule(model, node, parse_rule(rules[node].expression, model.pkn, logic));
+    set_rule(model, node, logic.parse(rules[node].expression, model.pkn));
   }
   std::vector<std::string> names = model.pkn.names();
   for (std::string& name : names)

@@ -58,7 +58,8 @@ Model read_json_model(const Source& source) {
   try {
     return model_of(json::parse(source.text), source);
   } catch (const json::exception& error) {
-    source.fail(0, fmt::format("this is not a model written by boolfit convert: {}", error.what()));
+    source.fail(0, fmt::format("this is not a model written by boolfit convert ({}); {}", error.what(),
+                               readable_models));
   }
 }
 

@@ -10,7 +10,7 @@
 namespace boolfit {
 namespace {
 
-constexpr std::size_t max_logic_steps = 1'000'000'000;
+constexpr std::size_t max_logic_steps = 1'000'000'000, max_graph_steps = 50'000'000;
 
 /// The AND of two terms, unless they contradict each other.
 std::optional<Term> conjoin(const Term& a, const Term& b) {
@@ -31,7 +31,9 @@ Function quotient(const Function& function, Literal literal) {
 
 class RuleParser {
  public:
-  RuleParser(std::string_view text, Pkn& pkn, Logic& logic) : rest_(text), pkn_(pkn), logic_(logic) {}
+  /// With `literals`, only collects the rule's literals there.
+  RuleParser(std::string_view text, Pkn& pkn, Logic& logic, Term* literals = nullptr)
+      : rest_(text), pkn_(pkn), logic_(logic), literals_(literals) {}
 
   Function parse() {
     Function function = chain('|', false, 0);
@@ -78,12 +80,16 @@ class RuleParser {
     rest_.remove_prefix(name.size());
     if (is_one_of(name, {"0", "false", "1", "true"}))
       return Logic::constant(is_one_of(name, {"1", "true"}) != negated);
-    return {{Literal{pkn_.add_node(std::string(name)), !negated}}};
+    const Literal literal{pkn_.add_node(std::string(name)), !negated};
+    if (!literals_) return {{literal}};
+    literals_->push_back(literal);
+    return {};
   }
 
   std::string_view rest_;
   Pkn& pkn_;
   Logic& logic_;
+  Term* literals_;
 };
 
 }  // namespace
@@ -98,9 +104,18 @@ void Logic::fail(std::string_view cause) const {
   source_.fail(line_, fmt::format("the rule of {} {}", quote(node_), cause));
 }
 
+void Logic::fail_for_size(std::string_view cause) const {
+  try {
+    fail(fmt::format("{}; split it with a helper node", cause));
+  } catch (const InputError& error) {
+    throw RuleTooLarge(error.what());
+  }
+}
+
 void Logic::spend(std::size_t steps) {
   steps_ += steps;
-  if (steps_ > max_logic_steps) fail("is too large to write as an OR of ANDs; split it with a helper node");
+  if (steps_ > (too_large_ ? max_graph_steps : max_logic_steps))
+    fail_for_size("is too large to write as an OR of ANDs");
 }
 
 void Logic::absorb(Function& function) {
@@ -117,8 +132,7 @@ void Logic::absorb(Function& function) {
     };
     if (std::none_of(kept.begin(), kept.begin() + shorter, implied)) kept.push_back(std::move(term));
   }
-  if (kept.size() > max_terms)
-    fail(fmt::format("has more than {} terms; split it with a helper node", max_terms));
+  if (kept.size() > max_terms) fail_for_size(fmt::format("has more than {} terms", max_terms));
   function = std::move(kept);
 }
 
@@ -158,8 +172,20 @@ Function Logic::primes(Function function) {
   return function;
 }
 
-Function parse_rule(std::string_view expression, Pkn& pkn, Logic& logic) {
-  return logic.primes(RuleParser(expression, pkn, logic).parse());
+Function Logic::parse(std::string_view expression, Pkn& pkn) {
+  try {
+    return primes(RuleParser(expression, pkn, *this).parse());
+  } catch (const RuleTooLarge&) {
+    if (!too_large_) throw;
+  }
+  too_large_->push_back(node_);
+  steps_ = 0;
+  Term literals;
+  RuleParser(expression, pkn, *this, &literals).parse();
+  sort_unique(literals);
+  Function any;
+  for (const Literal literal : literals) any.push_back({literal});
+  return any;
 }
 
 void set_rule(Model& model, Node node, Function primes) {

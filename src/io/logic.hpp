@@ -1,13 +1,22 @@
 #pragma once
 
 #include "boolfit/io/model.hpp"
+#include "boolfit/model/error.hpp"
 
 namespace boolfit {
+
+/// The refusal of a rule whose normal form is too large.
+struct RuleTooLarge : InputError {
+  using InputError::InputError;
+};
 
 /// Disjunctive normal forms for the model readers. Here no term is false, and an empty term is true.
 class Logic {
  public:
-  explicit Logic(const Source& source) : source_(source) {}
+  /// With `too_large`, only the graph is wanted: a rule that is too large is not refused but named there, and
+  /// reads as the OR of its literals.
+  explicit Logic(const Source& source, std::vector<std::string>* too_large = nullptr)
+      : source_(source), too_large_(too_large) {}
 
   static constexpr std::size_t max_terms = 20'000;
   static constexpr std::size_t max_depth = 1000;
@@ -21,20 +30,21 @@ class Logic {
   Function combine(bool conjunction, Function left, const Function& right);
   /// All prime implicants, sorted. Equal functions have equal forms, with only the literals that matter.
   Function primes(Function function);
+  /// Reads an expression of `! & | ( )`, 0, 1 and names, adding new names to `pkn`. Returns its prime form.
+  Function parse(std::string_view expression, Pkn& pkn);
 
  private:
+  [[noreturn]] void fail_for_size(std::string_view cause) const;
   void absorb(Function& function);
   void spend(std::size_t steps);
 
   const Source& source_;
+  std::vector<std::string>* too_large_;
   std::string node_;
   std::size_t line_ = 0, steps_ = 0;
 };
 
 /// Gives a node its function, in prime form, and the edges that this implies.
 void set_rule(Model& model, Node node, Function primes);
-
-/// Reads an expression of `! & | ( )`, 0, 1 and names, adding new names to `pkn`. Returns its prime form.
-Function parse_rule(std::string_view expression, Pkn& pkn, Logic& logic);
 
 }  // namespace boolfit

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "io/lab_table.hpp"
+#include "io/midas_names.hpp"
 #include "io/midas_rows.hpp"
 #include "io/names.hpp"
 #include "io/normalize.hpp"
@@ -20,22 +22,30 @@ double earliest_time(const std::vector<Condition>& conditions) {
 
 /// Gives each condition without a time-0 row that of its control. Returns how many found one.
 std::size_t share_controls(std::vector<Condition>& conditions, double start) {
-  std::map<std::vector<Literal>, std::vector<const Condition*>> controls;  // Each by replicate.
-  std::set<Literal> early;
+  struct Controls {
+    std::map<std::vector<Literal>, std::map<std::size_t, const Condition*>>
+        by_treatments;  // Then by replicate.
+    std::set<Literal> early;
+  };
+  std::map<std::string, Controls> by_cell_line;
   for (const Condition& condition : conditions) {
     if (condition.points.front().time != start) continue;
-    controls[condition.treatments].push_back(&condition);
+    auto& [controls, early] = by_cell_line[condition.cell_line];
+    controls[condition.treatments].emplace(condition.replicate, &condition);
     early.insert(condition.treatments.begin(), condition.treatments.end());
   }
   std::size_t shared = 0;
   for (Condition& condition : conditions) {
     if (condition.points.front().time == start) continue;
+    const Controls& own = by_cell_line[condition.cell_line];
+    const auto& controls = own.by_treatments;
     std::vector<Literal> key = condition.treatments;
-    std::erase_if(key, [&](Literal treatment) { return !early.contains(treatment); });
+    std::erase_if(key, [&](Literal treatment) { return !own.early.contains(treatment); });
     const auto control = controls.size() == 1 ? controls.begin() : controls.find(key);
     if (control == controls.end()) continue;
     const auto& replicates = control->second;
-    const Condition& donor = *replicates[condition.replicate < replicates.size() ? condition.replicate : 0];
+    const auto same = replicates.find(condition.replicate);
+    const Condition& donor = *(same == replicates.end() ? replicates.begin() : same)->second;
     condition.points.insert(condition.points.begin(), donor.points.front());
     ++shared;
   }
@@ -61,6 +71,7 @@ std::string condition_name(const Condition& condition, const Pkn& pkn) {
   std::string name;
   for (const auto& part : parts) name += (name.empty() ? "" : " + ") + part.second;
   if (name.empty()) name = "untreated";
+  if (!condition.cell_line.empty()) name = condition.cell_line + ": " + name;
   return condition.replicate ? fmt::format("{} #{}", name, condition.replicate + 1) : name;
 }
 
@@ -78,8 +89,10 @@ std::vector<Literal> clamps_of(const Condition& condition, const std::vector<Nod
 /// The same for any order, spacing and letter case of the treatments.
 std::vector<std::string> experiment_key(std::string_view name) {
   std::vector<std::string> key;
-  for (const std::string_view part : split(name, '+')) key.push_back(fold_case(part));
+  const std::size_t colon = name.find(':') + 1;  // After the cell line, or 0.
+  for (const std::string_view part : split(name.substr(colon), '+')) key.push_back(fold_case(part));
   std::sort(key.begin(), key.end());
+  key.push_back(fold_case(name.substr(0, colon)));
   return key;
 }
 
@@ -131,17 +144,36 @@ void note_clamps(const Dataset& data, const std::vector<Node>& regulated, const 
                                 counted(count, "measurement"), listing(names_of(contradicted, pkn))));
 }
 
+/// The file's columns, as those of a MIDAS file, and its rows.
+std::pair<MidasColumns, std::vector<Condition>> read_conditions(const Source& source, const Pkn& pkn,
+                                                                const MidasOptions& options, Notes& notes) {
+  if (std::optional<Header> header = find_midas_header(source)) {
+    const MidasColumns columns = read_midas_columns(source, std::move(*header), pkn, options, notes);
+    return {columns, read_midas_rows(source, columns, options, notes)};
+  }
+  // A PKN without edges is only the file's own names (see pkn_of_midas), and must not change its reading.
+  const Pkn* const known = options.normalization == Normalization::raw && !pkn.edge_count() ? nullptr : &pkn;
+  std::optional<LabLayout> layout = find_lab_layout(source, known);
+  if (!layout)
+    source.fail(
+        0,
+        "this is not a MIDAS file, which has DV: columns, nor a table with a column named 'time', such as: "
+        "treatment, time, protein, value");
+  const LabTable table(source, std::move(*layout), known);
+  const MidasColumns columns = read_midas_columns(source, table.midas_header(), pkn, options, notes);
+  return {columns, table.read_rows(columns, options, notes)};
+}
+
 }  // namespace
 
 Dataset read_midas(const Source& source, const Pkn& pkn, const MidasOptions& options, Notes& notes) {
-  const MidasColumns columns = read_midas_columns(source, pkn, options, notes);
-  std::vector<Condition> conditions = read_conditions(source, columns, options, notes);
+  auto [columns, conditions] = read_conditions(source, pkn, options, notes);
   double start = earliest_time(conditions);
   if (const std::size_t shared = share_controls(conditions, start))
     notes.push_back(fmt::format("{} without a row at time {}: started from a control's",
                                 counted(shared, "condition"), start));
   // Before any choice of times or experiments, so that a value does not depend on that choice.
-  normalize(conditions, start, options, notes);
+  normalize(conditions, start, pkn, options, notes);
   apply_window(conditions, options, notes);
   if (conditions.empty()) source.fail(0, "no row lies between --time-from and --time-to");
   start = earliest_time(conditions);
@@ -186,16 +218,48 @@ Dataset read_midas(const Source& source, const Pkn& pkn, const MidasOptions& opt
   return data;
 }
 
+std::optional<Pkn> pkn_of_midas(const Source& source) {
+  std::optional<Header> header = find_midas_header(source);
+  if (!header) {
+    std::optional<LabLayout> layout = find_lab_layout(source, nullptr);
+    if (!layout) return std::nullopt;
+    header = LabTable(source, std::move(*layout), nullptr).midas_header();
+  }
+  Pkn pkn;
+  std::set<std::string> readouts;
+  for (const std::string& column : header->names)
+    if (const auto name = after_prefix(column, "dv"))
+      readouts.insert(fold_case(pkn.name(pkn.add_node(std::string(without_bead(*name))))));
+  for (const std::string& column : header->names) {
+    const auto text = after_prefix(column, "tr");
+    if (!text) continue;
+    const TreatmentName treatment(*text);
+    if (treatment.kind == TreatmentKind::cell_line || treatment.is_placeholder()) continue;
+    const std::string name = fold_case(treatment.name);
+    if (!readouts.contains(name) && !readouts.contains(fold_case(treatment.stem().value_or(name))))
+      pkn.add_node(treatment.name);
+  }
+  return pkn;
+}
+
 std::string midas_text(const Dataset& data, const Pkn& pkn) {
   std::string text = "TR:boolfit:CellLine";
   const auto column = [&](const std::string& name) { text += "," + csv_cell(name); };
-  // caspo's short spelling wherever it has one reading.
-  for (const Node node : data.stimuli) {
-    const std::string& name = pkn.name(node);
-    column("TR:" + name + (name.ends_with('i') || name.find(':') != name.npos ? ":Stimuli" : ""));
-  }
+  // caspo's short spelling if it has one reading. Otherwise all get a suffix, since CellNOptR takes no
+  // mixture.
+  const auto ends_in_i = [&](Node node) { return pkn.name(node).ends_with('i'); };
+  const auto has_colon = [&](Node node) { return pkn.name(node).find(':') != std::string::npos; };
+  const auto has_twin = [&](Node node) { return pkn.find(pkn.name(node) + "i").has_value(); };
+  const bool suffixed = std::ranges::any_of(data.stimuli, ends_in_i) ||
+                        std::ranges::any_of(data.stimuli, has_colon) ||
+                        std::ranges::any_of(data.inhibitors, has_twin);
+  for (const Node node : data.stimuli) column("TR:" + pkn.name(node) + (suffixed ? ":Stimuli" : ""));
+  // CellNOptR takes a last `i` off an inhibitor's name even before a suffix.
   for (const Node node : data.inhibitors)
-    column("TR:" + pkn.name(node) + (pkn.find(pkn.name(node) + "i") ? ":Inhibitors" : "i"));
+    column("TR:" + pkn.name(node) +
+           (!suffixed                            ? "i"
+            : ends_in_i(node) && !has_twin(node) ? "i:Inhibitors"
+                                                 : ":Inhibitors"));
   column("DA:ALL");
   for (const Node node : data.readouts) column("DV:" + pkn.name(node));
   text += '\n';

@@ -16,15 +16,12 @@ class ColumnReader {
   ColumnReader(const Source& source, const Pkn& pkn, const MidasOptions& options, Notes& notes)
       : source_(source), pkn_(pkn), options_(options), notes_(notes), names_(pkn, source) {}
 
-  MidasColumns read() {
-    const auto header = find_midas_header(source_);
-    if (!header)
-      source_.fail(0, "this is not a MIDAS file: no row has a DV: column between commas, semicolons or tabs");
-    columns_.header = *header;
+  MidasColumns read(Header header) {
+    columns_.header = std::move(header);
     std::vector<std::pair<std::size_t, std::string_view>> values;
     std::vector<std::string> ignored;
-    for (std::size_t i = 0; i < header->names.size(); ++i) {
-      const std::string& column = header->names[i];
+    for (std::size_t i = 0; i < columns_.header.names.size(); ++i) {
+      const std::string& column = columns_.header.names[i];
       if (const auto value = after_prefix(column, "dv"))
         values.emplace_back(i, *value);
       else if (const auto time = after_prefix(column, "da"))
@@ -115,6 +112,11 @@ class ColumnReader {
       fail(fmt::format(
           "TR:{0} may stimulate {1} or inhibit {2}; name the column TR:{1}:Stimuli or TR:{2}:Inhibitors",
           treatment.name, pkn_.name(*whole), pkn_.name(*inhibited)));
+    // A node that stands for the drug itself, as `reconstruct` writes it, is on where the drug is applied.
+    if (treatment.kind == TreatmentKind::inhibitor && !inhibited && (!whole || is_drug_name(treatment.name)))
+      if (const auto drug = names_.find(drug_name(treatment.name), line());
+          drug && pkn_.regulators(*drug).empty())
+        return Literal{*drug, true};
     if (whole) return Literal{*whole, treatment.kind != TreatmentKind::inhibitor};
     if (inhibited) return Literal{*inhibited, false};
     return std::nullopt;
@@ -150,17 +152,25 @@ class ColumnReader {
   void refuse_unknown_treatments() const {
     if (unknown_.empty()) return;
     std::vector<std::string> items(unknown_.size());
-    std::string example;
-    for (std::size_t i = std::min<std::size_t>(unknown_.size(), 12); i-- > 0;) {
-      example =
-          unknown_[i].name.ends_with('i') ? unknown_[i].stem().value_or(unknown_[i].name) : unknown_[i].name;
-      items[i] = fmt::format("TR:{} ({})", unknown_[i].name, names_.nearest(example));
+    std::string all;
+    const auto node_name = [](const TreatmentName& treatment) {
+      return treatment.name.ends_with('i') ? treatment.stem().value_or(treatment.name) : treatment.name;
+    };
+    for (std::size_t i = 0; i < std::min<std::size_t>(unknown_.size(), 12); ++i) {
+      items[i] = fmt::format("TR:{} ({})", unknown_[i].name, names_.nearest(node_name(unknown_[i])));
+      all += (i ? "," : "") + unknown_[i].name;
     }
-    fail(
-        fmt::format("the PKN has no node for {}. Name it with --rename {}=NODE (NODE+NODE for a mixture), or "
-                    "leave its conditions out "
-                    "with --drop-treatments {}",
-                    listing(items, 12), example, example));
+    const std::string example = node_name(unknown_[0]);
+    const bool inhibits = example != unknown_[0].name || unknown_[0].kind == TreatmentKind::inhibitor;
+    fail(fmt::format(
+        "the PKN has no node for {}. Name the node that it {} with --rename {}=NODE ({}), or leave out "
+        "every row that applies it with {} {}",
+        listing(items, 12), inhibits ? "inhibits" : "turns on", example,
+        inhibits ? "NODE+NODE for several"
+                 : fmt::format("{}=NODE:Inhibitors if it is an inhibitor, "
+                               "NODE+NODE for a mixture",
+                               example),
+        options_.drop_option, all));
   }
 
   std::size_t time_of(std::string_view name) const {
@@ -227,7 +237,7 @@ class ColumnReader {
       if (!used_.contains(name)) unused.push_back(name);
     for (const std::string& name : options_.dropped_treatments)
       if (!used_.contains(name)) unused.push_back(name);
-    note("Given to --rename or --drop-treatments, but no column has that name", unused);
+    note("Given to --rename or " + options_.drop_option + ", but no column has that name", unused);
   }
 
   const Source& source_;
@@ -246,9 +256,9 @@ class ColumnReader {
 
 }  // namespace
 
-MidasColumns read_midas_columns(const Source& source, const Pkn& pkn, const MidasOptions& options,
-                                Notes& notes) {
-  return ColumnReader(source, pkn, options, notes).read();
+MidasColumns read_midas_columns(const Source& source, Header header, const Pkn& pkn,
+                                const MidasOptions& options, Notes& notes) {
+  return ColumnReader(source, pkn, options, notes).read(std::move(header));
 }
 
 }  // namespace boolfit

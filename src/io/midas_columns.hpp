@@ -28,7 +28,7 @@ struct MidasColumns {
   std::optional<std::size_t> common_time;
 };
 
-MidasColumns read_midas_columns(const Source& source, const Pkn& pkn, const MidasOptions& options,
-                                Notes& notes);
+MidasColumns read_midas_columns(const Source& source, Header header, const Pkn& pkn,
+                                const MidasOptions& options, Notes& notes);
 
 }  // namespace boolfit

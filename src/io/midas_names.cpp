@@ -1,26 +1,45 @@
 #include "io/midas_names.hpp"
 
-#include <set>
-
-#include "boolfit/io/midas.hpp"
+#include "io/column_names.hpp"
 #include "io/text.hpp"
 
 namespace boolfit {
 namespace {
 
-std::string letters_only(std::string_view text) {
-  std::string letters = fold_case(text);
-  std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
-  return letters;
+bool has_dotted_prefix(std::string_view name, std::string_view prefix) {
+  return name.starts_with(prefix) && name.substr(prefix.size()).starts_with('.');
+}
+
+void restore_colons(std::string& name) {
+  for (const char* prefix : {"TR", "DA", "DV", "ID"})
+    if (has_dotted_prefix(name, prefix)) name[2] = ':';
+  if (const std::size_t dot = name.rfind('.'); name.starts_with("TR:") && dot != name.npos) {
+    name[dot] = ':';
+    if (TreatmentName(std::string_view(name).substr(3)).kind == TreatmentKind::unstated) name[dot] = '.';
+  }
 }
 
 }  // namespace
 
 std::optional<Header> find_midas_header(const Source& source) {
-  return find_header(source, [](Cells cells) {
-    return std::any_of(cells.begin(), cells.end(),
-                       [](auto cell) { return after_prefix(cell, "dv").has_value(); });
+  const auto has_values = [](const auto& cells) {
+    return std::ranges::any_of(cells,
+                               [](std::string_view cell) { return after_prefix(cell, "dv").has_value(); });
+  };
+  std::optional<Header> header = find_header(source, [&](Cells cells) {
+    const auto has_dotted = [&](std::string_view prefix) {
+      return std::ranges::any_of(cells,
+                                 [&](std::string_view cell) { return has_dotted_prefix(cell, prefix); });
+    };
+    return has_values(cells) || (has_dotted("DV") && has_dotted("DA"));
   });
+  if (header && !has_values(header->names)) std::ranges::for_each(header->names, restore_colons);
+  return header;
+}
+
+bool is_drug_name(std::string_view name) {
+  return name.size() > 1 && name.back() == 'i' &&
+         (name[name.size() - 2] < 'a' || name[name.size() - 2] > 'z');
 }
 
 std::optional<std::string_view> after_prefix(std::string_view column, std::string_view prefix) {
@@ -39,7 +58,7 @@ std::string_view without_bead(std::string_view name) {
 
 TreatmentName::TreatmentName(std::string_view text) : name(text) {
   const std::size_t colon = text.rfind(':');
-  const std::string suffix = letters_only(text.substr(colon + 1));
+  const std::string suffix = plain_name(text.substr(colon + 1));
   if (is_one_of(suffix, {"cellline", "celltype"})) kind = TreatmentKind::cell_line;
   if (colon == text.npos) return;
   if (is_one_of(suffix, {"stimuli", "stimulus", "cytokine", "cytokines"})) kind = TreatmentKind::stimulus;
@@ -54,27 +73,7 @@ std::optional<std::string> TreatmentName::stem() const {
 }
 
 bool TreatmentName::is_placeholder() const {
-  return is_one_of(letters_only(name), {"nocyto", "noinhib", "nolig"});
-}
-
-std::optional<Pkn> pkn_of_midas(const Source& source) {
-  const auto header = find_midas_header(source);
-  if (!header) return std::nullopt;
-  Pkn pkn;
-  std::set<std::string> readouts;
-  for (const std::string& column : header->names)
-    if (const auto name = after_prefix(column, "dv"))
-      readouts.insert(fold_case(pkn.name(pkn.add_node(std::string(without_bead(*name))))));
-  for (const std::string& column : header->names) {
-    const auto text = after_prefix(column, "tr");
-    if (!text) continue;
-    const TreatmentName treatment(*text);
-    if (treatment.kind == TreatmentKind::cell_line || treatment.is_placeholder()) continue;
-    const std::string name = fold_case(treatment.name);
-    if (!readouts.contains(name) && !readouts.contains(fold_case(treatment.stem().value_or(name))))
-      pkn.add_node(treatment.name);
-  }
-  return pkn;
+  return is_one_of(plain_name(name), {"nocyto", "noinhib", "nolig"});
 }
 
 }  // namespace boolfit

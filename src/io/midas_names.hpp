@@ -4,7 +4,7 @@
 
 namespace boolfit {
 
-/// The first row with a `DV:` column.
+/// The first row with a `DV:` column. Names that R has made into `DV.erk` get their colons back.
 std::optional<Header> find_midas_header(const Source& source);
 
 /// What follows a lower-case `prefix` and its colon.
@@ -12,6 +12,11 @@ std::optional<std::string_view> after_prefix(std::string_view column, std::strin
 
 /// `AKT (75)` is `AKT`.
 std::string_view without_bead(std::string_view name);
+
+/// `MEKi` and `p38i`, but not `gli`, which may be a protein.
+bool is_drug_name(std::string_view name);
+/// The name of a node that stands for an inhibitor itself.
+inline std::string drug_name(const std::string& name) { return is_drug_name(name) ? name : name + "i"; }
 
 enum class TreatmentKind { unstated, stimulus, inhibitor, cell_line };
 

@@ -35,12 +35,51 @@ std::optional<ModelFormat> model_format(const Source& source) {
   return std::nullopt;
 }
 
-Model read_model(const Source& source, Notes& notes) {
+namespace {
+
+struct ForeignFormat {
+  std::string_view name, endings, line_start;
+};
+
+constexpr ForeignFormat foreign_formats[] = {
+    {"MaBoSS", ".bnd.cfg.", "Node "},
+    {"AEON", ".aeon.", "$"},
+    {"GINsim", ".ginml.zginml.", "<!DOCTYPE gxl"},
+    {"BooleanNet", ".booleannet.", ""},
+    {"BMA", ".bma.", ""},
+    {"GraphML", ".graphml.", "<graphml"},
+    {"GML", ".gml.", ""},
+    {"Cytoscape", ".xgmml.cyjs.cx.cx2.", ""},
+    {"KEGG", ".kgml.", "<!DOCTYPE pathway"},
+    {"BioPAX", ".owl.", ""},
+    {"Graphviz", ".dot.gv.", "digraph "},
+};
+
+/// By the file's ending, or by a line near its top that no format of ours has.
+std::string_view foreign_format(const Source& source) {
+  const std::size_t dot = source.name.rfind('.');
+  const std::string ending = dot == source.name.npos ? "/" : fold_case(source.name.substr(dot)) + ".";
+  for (const ForeignFormat& format : foreign_formats)
+    if (format.endings.find(ending) != format.endings.npos) return format.name;
+  Lines lines(source.text);
+  for (Line line; lines.next(line) && line.number <= 20;) {
+    const std::string_view text = trim(line.text);
+    if (!text.starts_with('#') && (text.find("*=") != text.npos || text.find("* =") != text.npos))
+      return "BooleanNet";
+    const bool has_syntax = text.ends_with('{') || text.starts_with('<') || text.find(": ") != text.npos;
+    for (const ForeignFormat& format : foreign_formats)
+      if (has_syntax && !format.line_start.empty() && text.starts_with(format.line_start)) return format.name;
+  }
+  return {};
+}
+
+Model read_model(const Source& source, Notes& notes, std::vector<std::string>* too_large) {
+  refuse_foreign_format(source);
   switch (model_format(source).value_or(ModelFormat::dot)) {
     case ModelFormat::bnet:
-      return read_bnet(source);
+      return read_bnet(source, too_large);
     case ModelFormat::sbml:
-      return read_sbml(source, notes);
+      return read_sbml(source, notes, too_large);
     case ModelFormat::sif:
       return read_sif_model(source, notes);
     case ModelFormat::json:
@@ -48,8 +87,18 @@ Model read_model(const Source& source, Notes& notes) {
     case ModelFormat::dot:
       break;
   }
-  source.fail(0, "this is not a model; expected a .bnet, .sbml, .sif or .json file");
+  source.fail(0, fmt::format("this is not a model in a known format; {}", readable_models));
 }
+
+}  // namespace
+
+void refuse_foreign_format(const Source& source) {
+  if (const std::string_view name = foreign_format(source); !name.empty())
+    source.fail(
+        0, fmt::format("this file is in the format of {}, which is not read; {}", name, readable_models));
+}
+
+Model read_model(const Source& source, Notes& notes) { return read_model(source, notes, nullptr); }
 
 std::string model_text(ModelFormat format, const Network& network, const Pkn& pkn) {
   switch (format) {
@@ -68,10 +117,15 @@ std::string model_text(ModelFormat format, const Network& network, const Pkn& pk
 }
 
 Pkn read_pkn(const Source& source, const Relations& relations, Notes& notes) {
+  refuse_foreign_format(source);
   if (model_format(source).value_or(ModelFormat::sif) == ModelFormat::sif)
     return read_sif(source, relations, notes);
-  Model model = read_model(source, notes);
+  std::vector<std::string> too_large;
+  Model model = read_model(source, notes, &too_large);
   notes.push_back("The PKN is the model's signed interaction graph");
+  if (!too_large.empty())
+    notes.push_back("Large rules give an edge for each name in them, whether or not it matters: " +
+                    listing(too_large));
   std::vector<std::string> constants;
   for (Node node = 0; node < model.pkn.size(); ++node)
     if (constant_value(model.network.functions[node])) constants.push_back(model.pkn.name(node));

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "boolfit/io/table.hpp"
+#include "io/model_formats.hpp"
 #include "io/names.hpp"
 #include "io/text.hpp"
 
@@ -35,6 +36,7 @@ bool has_arrow(std::string_view name) { return name.find("<-") != name.npos; }
 bool is_size(std::string_view name) { return is_one_of(name, {"size"}); }
 
 Header networks_header(const Source& source) {
+  refuse_foreign_format(source);
   const auto with = [&](auto test) {
     return find_header(source, [&](Cells cells) { return std::any_of(cells.begin(), cells.end(), test); });
   };
@@ -44,7 +46,11 @@ Header networks_header(const Source& source) {
         with([](std::string_view name) { return name.find('=') != name.npos && !name.starts_with("sep="); });
   // The empty network alone has no term column.
   if (!header) header = with(is_size);
-  if (!header) source.fail(0, "this is not a networks file: no row has a column such as target<-a+!b");
+  if (!header)
+    source.fail(
+        0, fmt::format(
+               "this is not a networks file: no row has a column such as target<-a+!b. Besides those, {}",
+               readable_models));
   return *header;
 }
 
@@ -59,6 +65,13 @@ std::vector<TermColumn> term_columns(const Header& header, const Pkn& pkn) {
       columns.push_back({i, column->target, column->term});
   }
   return columns;
+}
+
+/// Along an edge, if there is one.
+TargetTerm any_term(const Pkn& pkn) {
+  for (Node node = 0; node < pkn.size(); ++node)
+    if (!pkn.regulators(node).empty()) return {node, {pkn.regulators(node).front()}};
+  return {0, {{0, true}}};
 }
 
 }  // namespace
@@ -152,6 +165,11 @@ void write_networks(OutputFile& file, const Family& family, const Pkn& pkn) {
     offsets[id] = zeros.size();
     lengths[id] = terms[id].term.size();
     zeros += "0,";
+  }
+  // caspo cannot load a file without a term.
+  if (zeros.empty() && pkn.size()) {
+    file.write(csv_cell(term_name(any_term(pkn), pkn)) + ",");
+    zeros = "0,";
   }
   file.write("size\n");
 

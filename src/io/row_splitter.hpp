@@ -14,10 +14,14 @@ inline bool looks_like_formula(std::string_view text) {
   return first != text.npos && std::string_view("=+-@\t\r").find(text[first]) != text.npos;
 }
 
-/// libcsv, fed a line at a time so that every row has a line number.
+/// In CSV's quotation marks.
+std::string csv_quoted(std::string_view text);
+
+/// libcsv, fed a line at a time so that every row has a line number. A space as the separator stands for any
+/// run of white space.
 class RowSplitter {
  public:
-  RowSplitter() { csv_init(&parser_, 0); }
+  RowSplitter() { csv_init(&parser_, CSV_REPALL_NL | CSV_EMPTY_IS_NULL); }
   RowSplitter(const RowSplitter&) = delete;
   RowSplitter& operator=(const RowSplitter&) = delete;
   ~RowSplitter() { csv_free(&parser_); }
@@ -28,18 +32,16 @@ class RowSplitter {
   std::vector<std::string_view>& cells() { return cells_; }
   /// One line on its own, without the empty cells at its end. No cells if it leaves a quotation open.
   std::vector<std::string_view>& split(std::string_view line, char separator);
-  /// The same without any empty cells. A space as the separator stands for any white space.
+  /// The same without any empty cells.
   std::vector<std::string_view>& words(std::string_view line, char separator);
 
  private:
-  bool feed_quoted(std::string_view line, char separator);
-
   csv_parser parser_{};
   std::string text_, spaced_;
   std::size_t used_ = 0;
   std::vector<std::size_t> ends_;
   std::vector<std::string_view> cells_;
-  bool complete_ = true;
+  bool complete_ = true, skip_empty_ = false;
 };
 
 }  // namespace boolfit

@@ -10,11 +10,13 @@
 
 namespace boolfit {
 
-Model read_sbml(const Source& source, Notes& notes) {
+Model read_sbml(const Source& source, Notes& notes, std::vector<std::string>* too_large) {
   // The text is UTF-8 by now, whatever its declaration says.
   std::string_view body = source.text;
   if (const std::size_t end = body.find("?>"); trim(body).starts_with("<?xml") && end != body.npos)
     body.remove_prefix(end + 2);
+  if (body.find("sbml") == body.npos)
+    source.fail(0, "this XML file is not SBML; " + std::string(readable_models));
   const std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?>)" + std::string(body);
   std::vector<SbmlSpecies> species;
   SbmlFault fault;
@@ -28,12 +30,12 @@ Model read_sbml(const Source& source, Notes& notes) {
     names.emplace_back(trim(one.name));
   }
   model.network.functions.resize(species.size());
-  Logic logic(source);
+  Logic logic(source, too_large);
   for (Node node = 0; node < species.size(); ++node) {
     logic.begin(species[node].id, species[node].line);
     if (is_one_of(species[node].id, {"true", "false"}))
       source.fail(species[node].line, "a species may not have the id true or false; change it");
-    if (!species[node].rule.empty()) set_rule(model, node, parse_rule(species[node].rule, model.pkn, logic));
+    if (!species[node].rule.empty()) set_rule(model, node, logic.parse(species[node].rule, model.pkn));
   }
   // Some tools number the ids and keep the real names apart; others name only a few species, at length.
   const std::set<std::string> distinct(names.begin(), names.end());

@@ -1,34 +1,33 @@
 #include <fmt/core.h>
 
-#include <set>
-
 #include "boolfit/model/error.hpp"
+#include "boolfit/model/graph.hpp"
+#include "io/edge_list.hpp"
 #include "io/logic.hpp"
 #include "io/model_formats.hpp"
 #include "io/row_splitter.hpp"
-#include "io/sif_lines.hpp"
 #include "io/text.hpp"
 
 namespace boolfit {
 namespace {
 
-bool is_gate(std::string_view name) {
-  return name.size() > 3 && is_one_of(name.substr(0, 3), {"and"}) &&
-         name.find_first_not_of("0123456789", 3) == name.npos;
+GatedGraph read_edges(const Source& source, const Relations& relations, Notes& notes) {
+  std::optional<GatedGraph> table = read_edge_table(source, relations, notes);
+  return table ? std::move(*table) : read_sif_lines(source, relations, notes);
 }
 
-/// A SIF file's nodes, told apart into species and gates.
-struct GatedGraph {
-  explicit GatedGraph(Pkn all) : graph(std::move(all)) {
-    for (const std::string& name : graph.names())
-      index.push_back(is_gate(name) ? std::nullopt : std::optional(species.add_node(name)));
+/// A file's nodes, told apart into species and gates.
+struct Species {
+  explicit Species(GatedGraph all) : graph(std::move(all.graph)) {
+    for (Node node = 0; node < graph.size(); ++node)
+      index.push_back(all.is_gate[node] ? std::nullopt : std::optional(species.add_node(graph.name(node))));
   }
 
   Pkn graph, species;
   std::vector<std::optional<Node>> index;  // From `graph` to `species`; empty for a gate.
 };
 
-Function gate_function(const GatedGraph& sif, Literal input, Logic& logic, std::size_t depth) {
+Function gate_function(const Species& sif, Literal input, Logic& logic, std::size_t depth) {
   if (const auto node = sif.index[input.node]) return {{Literal{*node, input.value}}};
   const auto& inputs = sif.graph.regulators(input.node);
   if (inputs.empty())
@@ -48,14 +47,12 @@ class SifWriter {
 
   std::string name(Node node) {
     const std::string& text = pkn_.name(node);
-    if (is_gate(text) || text.starts_with('#'))
+    if (is_gate_name(text) || text.starts_with('#') || text.starts_with('!') || text.find("+!") != text.npos)
       throw InputError(
           fmt::format("SIF would read the node {} as a gate or a comment; rename it", quote(text)));
-    written_[node] = true;
-    if (!text.starts_with('"')) return text;
-    std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
-    csv_write(quoted.data(), quoted.size(), text.data(), text.size());
-    return quoted;
+    // A line of its own shows that `a+b` is one node.
+    written_[node] = !may_be_conjunction(text) || !pkn_.regulators(node).empty();
+    return text.starts_with('"') ? csv_quoted(text) : text;
   }
 
   void edge(Literal regulator, const std::string& target) {
@@ -83,23 +80,23 @@ class SifWriter {
 }  // namespace
 
 Pkn read_sif(const Source& source, const Relations& relations, Notes& notes) {
-  Pkn graph = read_sif_lines(source, relations, notes, true);
-  if (std::none_of(graph.names().begin(), graph.names().end(), is_gate)) return graph;
-  GatedGraph sif(std::move(graph));
+  GatedGraph edges = read_edges(source, relations, notes);
+  if (std::ranges::count(edges.is_gate, true) == 0) return std::move(edges.graph);
+  Species sif(std::move(edges));
   for (Node target = 0; target < sif.graph.size(); ++target) {
     const auto species = sif.index[target];
     if (!species) continue;
-    std::vector<Literal> open = sif.graph.regulators(target);
-    std::set<Literal> seen;
-    while (!open.empty()) {
-      const Literal input = open.back();
-      open.pop_back();
-      if (const auto node = sif.index[input.node])
-        sif.species.add_edge({*node, input.value}, *species);
-      else if (seen.insert(input).second)
-        for (const auto [inner, value] : sif.graph.regulators(input.node))
-          open.push_back({inner, value == input.value});
-    }
+    const auto add_inputs = [&](Node head, bool sign, const auto& go) {
+      for (const auto [node, value] : sif.graph.regulators(head)) {
+        if (const auto regulator = sif.index[node])
+          sif.species.add_edge({*regulator, value == sign}, *species);
+        else
+          go(2 * node + (value == sign));
+      }
+    };
+    // A gate may be reached with either sign, so each is two vertices.
+    reachable(2 * sif.graph.size(), {2 * target + 1},
+              [&](Node vertex, const auto& go) { add_inputs(vertex / 2, vertex % 2 == 1, go); });
   }
   notes.push_back(fmt::format("{} in the PKN: their inputs regulate their targets, in any combination",
                               counted(sif.graph.size() - sif.species.size(), "AND gate")));
@@ -107,7 +104,9 @@ Pkn read_sif(const Source& source, const Relations& relations, Notes& notes) {
 }
 
 Model read_sif_model(const Source& source, Notes& notes) {
-  const GatedGraph sif(read_sif_lines(source, {}, notes, false));
+  GatedGraph edges = read_edges(source, {}, notes);
+  if (edges.first_unsigned) source.fail(edges.first_unsigned, "an edge of a model needs a sign, 1 or -1");
+  const Species sif(std::move(edges));
   Model model{sif.species, {std::vector<Function>(sif.species.size())}};
   Logic logic(source);
   for (Node target = 0; target < sif.graph.size(); ++target) {

@@ -1,8 +1,7 @@
-#include "io/sif_lines.hpp"
-
 #include <fmt/core.h>
 
 #include "boolfit/io/table.hpp"
+#include "io/edge_list.hpp"
 #include "io/row_splitter.hpp"
 #include "io/text.hpp"
 
@@ -17,21 +16,17 @@ void drop_comment(std::vector<std::string_view>& cells) {
   }
 }
 
-/// Legal, but more often a slip.
-void note_case_twins(const Pkn& pkn, Notes& notes) {
-  std::vector<std::string> twins;
-  std::unordered_map<std::string, Node> first;
-  for (Node node = 0; node < pkn.size(); ++node)
-    if (const auto [entry, added] = first.emplace(fold_case(pkn.name(node)), node); !added)
-      twins.push_back(pkn.name(entry->second) + " and " + pkn.name(node));
-  if (!twins.empty()) notes.push_back("Separate nodes that differ only in letter case: " + listing(twins));
+bool is_whole_number(std::string_view name) { return name.find_first_not_of("0123456789") == name.npos; }
+
+/// Whether a cell after the first target is a weight. Whole numbers are names where the edge's ends are too.
+bool is_weight(std::string_view cell, Cells line) {
+  if (is_whole_number(cell)) return !is_whole_number(line[0]) && !is_whole_number(line[2]);
+  return parse_cell_number(cell) || is_one_of(cell, {"nan", "#n/a"}) || cell == "NA";
 }
 
 class SifLines {
  public:
-  SifLines(const Source& source, const Relations& relations) : source_(source) {
-    for (const auto& [word, sign] : relations) relations_.emplace(fold_case(word), sign);
-  }
+  SifLines(const Source& source, const Relations& relations) : source_(source), edges_(source, relations) {}
 
   void read(const Line& line) {
     const std::string_view text = trim(line.text);
@@ -42,7 +37,7 @@ class SifLines {
       if (separator != ' ' && line.text.find(separator) == text.npos) continue;
       auto& cells = splitter_.words(line.text, separator);
       drop_comment(cells);
-      if (const auto sign = cells.size() > 2 ? sign_of(cells[1]) : std::nullopt)
+      if (const auto sign = cells.size() > 2 ? edges_.sign_of(cells[1]) : std::nullopt)
         return add_edges(cells, *sign, separator, line.number);
       if (misfit.empty() &&
           (cells.size() > 2 || separator == ' ' || (cells.size() == 1 && line.text.ends_with(separator))))
@@ -57,17 +52,18 @@ class SifLines {
     misfits_.push_back({{text, line.number}, std::move(misfit), !has_edges_});
   }
 
-  Pkn finish(Notes& notes, bool allow_unknown_signs) {
+  GatedGraph finish(Notes& notes) {
     for (const Misfit& misfit : misfits_) settle(misfit, notes);
-    if (!pkn_.size() || (!has_edges_ && has_title_))
-      source_.fail(0, "no edge in this file; expected lines such as: egf 1 ras");
-    if (unsigned_ && !allow_unknown_signs)
-      source_.fail(first_unsigned_, "an edge of a model needs a sign, 1 or -1");
-    if (unsigned_)
-      notes.push_back(fmt::format("{} of unknown sign: either sign is allowed", counted(unsigned_, "edge")));
+    if (!edges_.pkn().size() || (!has_edges_ && has_title_))
+      source_.fail(
+          0,
+          "no edge in this file; expected lines such as `egf 1 ras`, or a table whose header names the "
+          "columns source, target and sign");
+    if (weights_)
+      notes.push_back(
+          fmt::format("The weights after the targets of {} are ignored", counted(weights_, "line")));
     if (!lone_.empty()) notes.push_back("Named on a line without an edge: " + listing(lone_));
-    note_case_twins(pkn_, notes);
-    return std::move(pkn_);
+    return edges_.finish(notes);
   }
 
  private:
@@ -78,46 +74,32 @@ class SifLines {
     bool above_edges;
   };
 
-  std::optional<int> sign_of(std::string_view cell) const {
-    const std::string word = fold_case(cell);
-    if (const auto given = relations_.find(word); given != relations_.end()) return given->second;
-    if (const auto number = parse_number(word)) {
-      if (*number == 1 || *number == -1 || *number == 0) return static_cast<int>(*number);
-    }
-    if (is_one_of(word, {"+", "->"}) || word.starts_with("activ") || word.starts_with("stim")) return 1;
-    if (is_one_of(word, {"-", "-|", "\u22121"}) || word.starts_with("inhib")) return -1;
-    if (word == "?") return 0;
-    return std::nullopt;
-  }
-
   void add_edges(Cells cells, int sign, char separator, std::size_t line) {
     has_edges_ = true;
-    const Node regulator = pkn_.add_node(std::string(cells[0]));
-    for (const std::string_view name : cells.subspan(2)) {
-      const Node target = pkn_.add_node(std::string(name));
-      if (sign >= 0) pkn_.add_edge({regulator, true}, target);
-      if (sign <= 0) pkn_.add_edge({regulator, false}, target);
-      if (sign == 0 && !unsigned_++) first_unsigned_ = line;
-    }
+    std::size_t column = 2;
+    for (; column < cells.size() && (column == 2 || !is_weight(cells[column], cells)); ++column)
+      edges_.add_edge(cells[0], sign, cells[column], line);
+    weights_ += column < cells.size();
     if (separator == '\t' && !spaced_names_)
       spaced_names_ =
           std::any_of(cells.begin(), cells.end(), [](auto cell) { return cell.find(' ') != cell.npos; });
   }
 
   void add_lone(const std::string& name) {
-    pkn_.add_node(name);
+    edges_.add_node(name);
     lone_.push_back(name);
   }
 
   void settle(const Misfit& misfit, Notes& notes) {
     const auto& [line, cells, above_edges] = misfit;
-    const bool signed_pair = cells.size() == 2 && sign_of(cells[1]);
+    const bool signed_pair = cells.size() == 2 && edges_.sign_of(cells[1]);
     if (cells.size() == 1 && !has_edges_ && line.text.find(' ') != line.text.npos) return add_lone(cells[0]);
     if (spaced_names_ && !above_edges && !signed_pair && line.text.find('\t') == line.text.npos)
       return add_lone(std::string(line.text));
     const bool header =
         cells.size() > 2 && is_one_of(cells[0], {"source", "from", "regulator", "node1", "source node"});
-    const bool names_node = !cells.empty() && (pkn_.find(cells.front()) || pkn_.find(cells.back()));
+    const bool names_node =
+        !cells.empty() && (edges_.pkn().find(cells.front()) || edges_.pkn().find(cells.back()));
     if (above_edges && !names_node && !signed_pair && (header || cells.size() != 3)) {
       has_title_ = true;
       notes.push_back(
@@ -128,31 +110,34 @@ class SifLines {
       source_.fail(line.number,
                    fmt::format("expected a source, a sign and a target, not {}; start a comment with #",
                                quote(line.text)));
-    source_.fail(
-        line.number,
-        fmt::format(
-            "{} is not a known sign; say what it means with --relation {}=1 (or -1, or 0 for either). "
-            "Names with spaces need tabs between them, and comments start with #",
-            quote(cells[1]), cells[1]));
+    if (edges_.sign_of(cells[2]) || parse_cell_number(cells[2]))
+      if (!is_whole_number(cells[0]) || is_whole_number(cells[1]))
+        source_.fail(
+            line.number,
+            fmt::format(
+                "the sign belongs between the source and the target, unlike in {}. For another order, "
+                "start the file with a header such as: source target sign",
+                quote(line.text)));
+    source_.fail(line.number, EdgeList::unknown_sign(cells[1]) +
+                                  ". Names with spaces need tabs between them, and comments start with #");
   }
 
   const Source& source_;
-  Relations relations_;
+  EdgeList edges_;
   RowSplitter splitter_;
-  Pkn pkn_;
   std::vector<Misfit> misfits_;
   std::vector<std::string> lone_;
-  std::size_t unsigned_ = 0, first_unsigned_ = 0;
+  std::size_t weights_ = 0;
   bool has_edges_ = false, has_title_ = false, spaced_names_ = false;
 };
 
 }  // namespace
 
-Pkn read_sif_lines(const Source& source, const Relations& relations, Notes& notes, bool allow_unknown_signs) {
+GatedGraph read_sif_lines(const Source& source, const Relations& relations, Notes& notes) {
   SifLines reader(source, relations);
   Lines lines(source.text);
   for (Line line; lines.next(line);) reader.read(line);
-  return reader.finish(notes, allow_unknown_signs);
+  return reader.finish(notes);
 }
 
 }  // namespace boolfit

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "boolfit/model/graph.hpp"
+#include "boolfit/model/response.hpp"
 
 namespace boolfit {
 namespace {
@@ -54,6 +55,27 @@ Weight least_payment(const std::vector<Observed>& series, Freedom freedom) {
     moved[!reading.value] += reading.payment;
   }
   return std::min({unmoved[0], unmoved[1], moved[0], moved[1]});
+}
+
+std::vector<UnseenResponse> unseen_responses(const Dataset& data, int factor) {
+  // A smaller one is more likely the tail of a normalisation than a response.
+  constexpr double least_response = 0.05;
+  std::map<Node, std::vector<std::vector<double>>> courses;
+  for (const Experiment& experiment : data.experiments) {
+    std::map<Node, std::vector<double>> own;
+    for (const TimePoint& point : experiment.points)
+      for (const auto& [node, value] : point.measurements)
+        if (!experiment.clamp(node)) own[node].push_back(value);
+    for (auto& [node, course] : own) courses[node].push_back(std::move(course));
+  }
+  std::vector<UnseenResponse> unseen;
+  for (const auto& [node, values] : courses) {
+    const ResponseRange range = response_range(values);
+    if (range.is_clear() && range.greatest - range.least >= least_response &&
+        Reading(range.least, factor).value == Reading(range.greatest, factor).value)
+      unseen.push_back({node, range.least, range.greatest});
+  }
+  return unseen;
 }
 
 class Diagnoser {
@@ -151,6 +173,7 @@ Diagnosis diagnose(const Problem& problem, bool fully_controllable, int factor) 
   diagnoser.measure_space();
   for (std::size_t index = 0; index < problem.data.experiments.size(); ++index)
     diagnoser.examine(index, factor);
+  diagnoser.result.unseen_responses = unseen_responses(problem.data, factor);
   return std::move(diagnoser.result);
 }
 

@@ -54,6 +54,7 @@ void write_segments(OutputFile& file, const std::vector<Ranking>& segments, cons
 Pkn selected_pkn(const Ranking& ranking, const TimeCourses& data) {
   Pkn pkn;
   for (const Variable& variable : data.variables) pkn.add_node(variable.name);
+  for (const std::string& name : data.left_out) pkn.add_node(name);
   for (const RankedEdge& edge : ranking)
     if (edge.selected) pkn.add_edge({edge.source, edge.activates}, edge.target);
   return pkn;

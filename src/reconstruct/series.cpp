@@ -24,9 +24,8 @@ void check_size(const TimeCourses& data) {
                                  variables, samples, max_variables, max_series_values));
   if (samples < data.series.size() + min_steps)
     throw InputError(fmt::format(
-        "too few samples: {} in {} series. At least {} steps from one sample to the next are needed, with a "
-        "sample a row and a variable a column",
-        samples, data.series.size(), min_steps));
+        "too few samples: {} in {} series. At least {} steps from one sample to the next are needed", samples,
+        data.series.size(), min_steps));
   if (!data.perturbed_steps) return;
   if (data.series.size() > max_variables || data.series.size() * samples > 10 * max_series_values)
     throw InputError(fmt::format("{} series are too many for --perturbed-for", data.series.size()));
@@ -57,8 +56,8 @@ void check_time_courses(const TimeCourses& data) {
   }
   const auto refuse = [](const std::vector<std::string>& names, const std::string& cause) {
     if (!names.empty())
-      throw InputError(
-          fmt::format("{}: {}. Remove such columns, or name them with --ignore", cause, listing(names)));
+      throw InputError(fmt::format("{}: {}. Remove them from the file, or name them with --ignore", cause,
+                                   listing(names)));
   };
   refuse(sparse, fmt::format("too few values, with fewer than {} steps measured at both ends", min_steps));
   refuse(constant, "a constant column can show neither cause nor effect");

@@ -7,6 +7,7 @@
 
 #include "boolfit/io/midas.hpp"
 #include "boolfit/model/error.hpp"
+#include "io/midas_names.hpp"
 #include "io/text.hpp"
 
 namespace boolfit::reconstruct {
@@ -59,6 +60,7 @@ void drop_constant_treatments(TimeCourses& data, Notes& notes) {
       for (std::size_t& inhibited : series.inhibited) inhibited -= inhibited > variable;
     }
   }
+  data.left_out.insert(data.left_out.end(), dropped.begin(), dropped.end());
   if (!dropped.empty()) notes.push_back("The same in every experiment, and so left out: " + listing(dropped));
 }
 
@@ -113,7 +115,7 @@ std::vector<bool> find_ignored(const std::vector<std::string>& names, const Seri
 TimeCourses read_midas_series(const Source& source, const Pkn& nodes, const SeriesOptions& options,
                               Notes& notes) {
   if (options.series_length || !options.time_column.empty())
-    source.fail(0, "a MIDAS file states its own times and series; leave out --series-length and --time");
+    source.fail(0, "this file states its own times and series; leave out --series-length and --time");
   MidasOptions reading;
   reading.normalization = Normalization::raw;
   reading.cell_line = options.cell_line;
@@ -129,9 +131,14 @@ TimeCourses read_midas_series(const Source& source, const Pkn& nodes, const Seri
   }
   const std::vector<bool> ignored = find_ignored(nodes.names(), options, notes);
   for (Node node = 0; node < nodes.size(); ++node) {
-    if (ignored[node]) continue;
     const bool is_stimulus = std::ranges::binary_search(midas.stimuli, node);
     const bool is_treatment = is_stimulus || !std::ranges::binary_search(midas.readouts, node);
+    const bool is_drug = is_treatment && !is_stimulus;  // Its input is 1 where it is applied.
+    const std::string name = is_drug ? drug_name(nodes.name(node)) : nodes.name(node);
+    if (ignored[node]) {
+      if (is_treatment || std::ranges::binary_search(midas.inhibitors, node)) data.left_out.push_back(name);
+      continue;
+    }
     for (std::size_t i = 0; i < data.series.size(); ++i) {
       const std::optional<bool> clamp = midas.experiments[i].clamp(node);
       Series& series = data.series[i];
@@ -139,9 +146,7 @@ TimeCourses read_midas_series(const Source& source, const Pkn& nodes, const Seri
                                            : measured_values(midas.experiments[i], node));
       if (!is_treatment && clamp) series.inhibited.push_back(data.variables.size());
     }
-    const std::string& name = nodes.name(node);
-    const bool is_drug = is_treatment && !is_stimulus;  // Its input is 1 where it is applied.
-    data.variables.push_back({is_drug && !name.ends_with('i') ? name + "i" : name, is_treatment});
+    data.variables.push_back({name, is_treatment});
   }
   return data;
 }

@@ -8,7 +8,8 @@ namespace boolfit::reconstruct {
 /// One table with a variable a column. Leaves out the ignored columns, and marks no inputs.
 TimeCourses read_series_table(const Source& source, const SeriesOptions& options, Notes& notes);
 
-/// One MIDAS file, whose names are `nodes`. Treatments are inputs, but for inhibitors of measured variables.
+/// One MIDAS file, long table or table with a variable a row, whose names are `nodes`. Treatments are inputs,
+/// but for inhibitors of measured variables.
 TimeCourses read_midas_series(const Source& source, const Pkn& nodes, const SeriesOptions& options,
                               Notes& notes);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "boolfit/io/edge_table.hpp"
 #include "boolfit/io/model.hpp"
 #include "boolfit/io/pkn.hpp"
 #include "boolfit/io/table.hpp"
@@ -48,6 +49,18 @@ KnownGraph read_pairs(const Source& source) {
   return graph;
 }
 
+/// Whether the rows are `source, target[, 0 or 1]`, where 0 says that there is no edge, and not an unknown
+/// sign.
+bool lists_pairs(const Source& source) {
+  if (model_format(source.name)) return false;
+  if (!is_edge_table(source)) return true;
+  const auto header = find_header(source, [](Cells cells) {
+    return (cells.size() == 2 || cells.size() == 3) && is_one_of(cells[0], {"source", "from", "regulator"}) &&
+           is_one_of(cells[1], {"target", "to"});
+  });
+  return header && header->separator != ' ' && !header->names[0].empty();
+}
+
 /// The measured nodes with a path to `target` through hidden ones only.
 std::vector<Node> measured_causes(const Pkn& graph, Node target,
                                   const std::vector<std::optional<Node>>& variables) {
@@ -85,7 +98,7 @@ std::vector<std::optional<Node>> match_variables(const Pkn& graph, const Source&
 
 Truth read_truth(const Source& source, const TimeCourses& data, Notes& notes) {
   const KnownGraph graph =
-      model_format(source.name) ? KnownGraph{read_pkn(source, {}, notes), {}} : read_pairs(source);
+      lists_pairs(source) ? read_pairs(source) : KnownGraph{read_pkn(source, {}, notes), {}};
   const auto variables = match_variables(graph.present, source, data, notes);
   const std::size_t count = data.variables.size();
   const Truth::Pair unlisted = graph.absent.empty() ? Truth::absent : Truth::unscored;

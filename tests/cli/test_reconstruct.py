@@ -75,6 +75,34 @@ class Results(ReconstructTest):
         midas = self.table("midas.csv", first + second, "DA:ALL,DV:u,DV:a,DV:b")
         self.assertEqual(self.edges(midas), expected)
 
+    def test_tables_as_laboratories_have_them(self):
+        rows = cascade(1)
+        expected = self.edges(self.table("plain.csv", rows))
+        for name in ("PseudoTime", "ZT", "hpi", "sampling_time"):
+            self.assertEqual(self.edges(self.table("named.csv", rows, f"{name},u,a,b")), expected)
+        turned = [[name, *(row[i] for row in rows)] for i, name in enumerate("uab", 1)]
+        for first, unit in (("gene", "{}min"), ("", "t{}"), ("ID", "{}")):
+            header = ",".join([first, *(unit.format(row[0]) for row in rows)])
+            self.assertEqual(self.edges(self.table("turned.csv", turned, header)), expected)
+        long = [[name, row[0], row[i]] for i, name in enumerate("uab", 1) for row in rows]
+        self.assertEqual(self.edges(self.table("long.csv", long, "protein,time,value")), expected)
+        from_r = "".join(f'"{i}" {" ".join(map(str, row))}\n' for i, row in enumerate(rows, 1))
+        self.assertEqual(self.edges(self.write("r.txt", '"time" "u" "a" "b"\n' + from_r)), expected)
+        labelled = [[i, f"s{i}", f"{row[0]} h", *row[1:]] for i, row in enumerate(rows)]
+        self.assertEqual(self.edges(self.table("ids.csv", labelled, "X,sample,when,u,a,b")), expected)
+
+    def test_text_columns_tell_series_apart(self):
+        first, second = cascade(1), cascade(2)
+        mixed = [[drug, 1, *rows[i]] for i in range(40) for drug, rows in (("none", first), ("x", second))]
+        self.assertEqual(
+            self.edges(self.table("mixed.csv", mixed, "Inhibitor,Trial,time,u,a,b")),
+            self.edges(self.table("stacked.csv", first + second)),
+        )
+
+    def test_the_ranking_is_a_pkn(self):
+        self.edges(self.table("s.csv", cascade(1)), "--inputs", "u", "-o", "edges.tsv")
+        self.assertIn("PKN: 3 nodes, 2 edges", self.boolfit("check", "edges.tsv", "EMPTY").stdout)
+
     def test_treatments_become_inputs_and_come_back(self):
         rows = [
             [egf, drug, inhibitor, 1, time, u + 3 * egf * (time > 0), a, b]
@@ -82,11 +110,14 @@ class Results(ReconstructTest):
             for time, u, a, b in cascade(egf + 2 * drug + 4 * inhibitor, 12)
         ]
         midas = self.table("in.csv", rows, "TR:egf,TR:x:Inhibitors,TR:ai,TR:serum,DA:ALL,DV:u,DV:a,DV:b")
-        pairs = [line.split("\t")[:2] for line in self.edges(midas, "--midas", "out.csv").splitlines()[1:]]
+        ranking = self.edges(midas, "--midas", "out.csv", "--pkn", "out.sif")
+        pairs = [line.split("\t")[:2] for line in ranking.splitlines()[1:]]
         self.assertEqual({source for source, _ in pairs}, {"egf", "xi", "u", "a", "b"})
         self.assertEqual({target for _, target in pairs}, {"u", "a", "b"})
         self.assertIn(["egf", "u"], pairs[:3])
-        self.assertIn(",TR:egf,TR:xi:Stimuli,TR:ai,DA:ALL,DV:u,", self.read("out.csv"))
+        self.assertIn(",TR:egf:Stimuli,TR:xi:Stimuli,TR:a:Inhibitors,DA:ALL,DV:u,", self.read("out.csv"))
+        checked = self.boolfit("check", "out.sif", midas, "--normalize", "max")
+        self.assertIn("3 stimuli, 1 inhibitor,", checked.stdout)
 
 
 class Refusals(ReconstructTest):
@@ -106,6 +137,12 @@ class Refusals(ReconstructTest):
         self.refused("the time goes back from 39 to 3", [*rows, rows[3]])
         self.refused("two columns are named 'a'", rows, header="time,u,a,a")
         self.refused("the first row holds numbers", rows, header="-1,0,0,0")
+        self.refused("s.csv:42: 3 cells, but other rows have 4", [*rows, [40, 1, 2]])
+        spaced = [[3 * row[0], *row[1:]] for row in rows]
+        self.refused("Write --time 'stage' if it is the time", spaced, header="stage,u,a,b")
+        genes = [[f"g{row[0]}", *row[1:]] for row in rows]
+        self.refused("the column 's1' gives no time", genes, header="gene,s1,s2,s3")
+        self.refused("If the rows are variables", genes, header="what,s1,s2,s3")
 
     def test_bad_options(self):
         rows = cascade(1)

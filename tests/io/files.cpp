@@ -74,6 +74,58 @@ TEST_CASE("SIF refuses what it cannot be sure of") {
   CHECK_THROWS_WITH(sif("\n"), Contains("no edge"));
 }
 
+TEST_CASE("Weights after a SIF line's targets are no nodes") {
+  const Pkn pkn =
+      sif(GENERATE("a\t1\tb\t0.9\nb\t-1\tc\t4e-1\n", "a 1 b 3 PMID1\nb -1 c NA\n", "a;1;b;0,9\nb;-1;c;-2\n"));
+  CHECK(pkn.size() == 3);
+  CHECK(edges(pkn) == Texts{"a>b", "!b>c"});
+  CHECK(edges(sif("1956 1 5594 207 0.5\n")) == Texts{"1956>5594", "1956>207"});
+}
+
+TEST_CASE("A SIF source such as a+!b is a gate, or else refused") {
+  CHECK(edges(sif("s 1 a b\na+!b 1 c\n!a 1 d\na^b -1 e\n")) ==
+        Texts{"s>a", "s>b", "a>c", "!b>c", "!a>d", "!a>e", "!b>e"});
+  CHECK(edges(sif("Na+/K+ 1 c\nc 1 c+d\nc+d 1 e\n")) == Texts{"Na+/K+>c", "c>c+d", "c+d>e"});
+  CHECK_THROWS_WITH(sif("a 1 c\na+x 1 c\n"), Contains(":2: 'a+x' may be one node or an AND"));
+  CHECK_THROWS_WITH(sif("a 1 !b\n"), Contains("give the edge the sign -1"));
+  const Pkn named = sif("a 1 c\na+x 1 c\na+x\n");
+  CHECK(edges(sif(sif_text(named))) == Texts{"a>c", "a+x>c"});
+}
+
+TEST_CASE("Advice on a SIF line's sign fits its fault") {
+  CHECK_THROWS_WITH(sif("a b 1\n"), Contains("header such as: source target sign"));
+  CHECK_THROWS_WITH(sif("a inhibited_by b\n"), Contains("point backwards"));
+}
+
+TEST_CASE("An edge table is read by its header") {
+  const std::string text = GENERATE(
+      as<std::string>(), "source,target,sign\na,b,1\nb,c,-1\n", "source target sign\na b 1\nb c -1\n",
+      "Curated edges\n\nEffect;To;From;PMID\nactivation;b;a;1\nnegative;c;b;22\n",
+      "source\ttarget\tsource_genesymbol\ttarget_genesymbol\tis_directed\tis_stimulation\tis_"
+      "inhibition\ttype\n"
+      "P1\tP2\ta\tb\tTrue\tTrue\tFalse\tpost_translational\nP2\tP3\tb\tc\t1\t0\t1\tpost_translational\n",
+      "tf,confidence,target,mor\na,A,b,1\nb,B,c,-1\n", "source,target,weight\na,b,0.8\nb,c,-0.3\n",
+      "\"source\" \"sign\" \"target\"\n\"1\" \"a\" 1 \"b\"\n\"2\" \"b\" -1 \"c\"\n",
+      "source,sign,target,networks,share\na,1,b,0,0\nb,-1,c,2,1\n",
+      "source\ttarget\tscore\tsign\na\tb\t1\t1\nb\tc\t0.5\t-1\na\tc\t0.2\t1\nc\tb\t0\t1\n",
+      "source\ttarget\tscore\tsign\na\tb\t0.4\t1\nb\tc\t0.1\t-1\n", "# source sign target\na 1 b\nb -1 c\n",
+      "From EGF to ERK\na 1 b b\nb -1 c\n");
+  CAPTURE(text);
+  const Pkn pkn = sif(text);
+  CHECK(pkn.size() == 3);
+  CHECK(edges(pkn) == Texts{"a>b", "!b>c"});
+}
+
+TEST_CASE("An edge table may leave signs and directions open") {
+  CHECK(edges(sif("source,target,weight\na,b,0.8\n")) == Texts{"a>b", "!a>b"});
+  CHECK(edges(sif("source,target,is_directed,is_stimulation,is_inhibition\na,b,1,1,1\nb,c,0,1,0\n")) ==
+        Texts{"a>b", "!a>b", "b>c", "c>b"});
+  CHECK_THROWS_WITH(sif("source,target,sign\na,b,binds\n"),
+                    Contains(":2:") && Contains("--relation binds=1"));
+  CHECK_THROWS_WITH(sif("source,target,sign\na,b,+\nb,+\n"), Contains(":3: this row ends before its sign"));
+  CHECK_THROWS_WITH(sif("source,target,sign\na,,1\n"), Contains(":2: this row needs a source and a target"));
+}
+
 TEST_CASE("Networks are read in both spellings, with or without the PKN's edges") {
   const Pkn pkn = sif("a 1 c\nb -1 c\nCa2+ 1 c\n");
   const std::string text =
@@ -89,9 +141,9 @@ TEST_CASE("Networks are read in both spellings, with or without the PKN's edges"
 
 TEST_CASE("A plus in a name is resolved by the PKN's edges") {
   const Source source = make_source("n.csv", "c<-a+b\n1\n");
-  CHECK(read_networks(source, sif("a+b 1 c\na 1 b\n")).network_size(0) == 1);
+  CHECK(read_networks(source, sif("a+b 1 c\na 1 b\na+b\n")).network_size(0) == 1);
   CHECK(read_networks(source, sif("a 1 c a+b\nb 1 c\n")).network_size(0) == 2);
-  CHECK_THROWS_WITH(read_networks(source, sif("a 1 c\nb 1 c\na+b 1 c\n")), Contains("several ways"));
+  CHECK_THROWS_WITH(read_networks(source, sif("a 1 c\nb 1 c\na+b 1 c\na+b\n")), Contains("several ways"));
 }
 
 TEST_CASE("A broken networks file is refused") {
@@ -119,7 +171,7 @@ TEST_CASE("Written networks have only used terms, stay text in a spreadsheet and
     CHECK(rows_of(read_networks(source, pkn), pkn) == rows_of(family, pkn));
     return source.text;
   };
-  CHECK(written() == "size\n0\n");
+  CHECK(written() == "\"'=1+1<-a\"\"b\",size\n0,0\n");
   family.add(Network{{{}, {{{0, true}, {2, false}}}, {}}});
   CHECK(written() == "\"'=1+1<-a\"\"b+!x,y\",size\n0,0\n1,2\n");
 }

@@ -28,17 +28,18 @@ pair SCIBORG/reduced_pkn.sif SCIBORG/late_TE_midas.csv --relation=PART_OF=1
 cd cellnopt
 pair ExtLiver*/*.sif ExtLiver*/*2010.csv
 pair ExtLiver*/*.sif ExtLiver*/*mod5.csv --normalize=fold
-pair HepG2*/*.sif HepG2*/*.csv --rename=MEK12=mek --cell-line=HepG2 --normalize=fold
+pair HepG2*/*.sif HepG2*/*.csv --rename=MEK12=mek --normalize=fold
 
 cd EGFR*
 mixtures=--rename=$(for mixture in EGF/{NRG1a,AR,TGFa,NRG1a/AR/EPR/TGFa} {NRG1a,EPR}/TGFa; do
   echo "$mixture=${mixture//\//+}"
 done | paste -sd,)
-pair ./*.sif MD*.csv --cell-line=HepG2
-pair ./*.sif data/BoolData-Exp1.csv --cell-line=PriHu
-pair ./*.sif data/RawData-Exp1.csv --cell-line=HepG2 --normalize=fold
+pair ./*.sif MD*.csv
+pair ./*.sif data/BoolData-Exp1.csv
+pair ./*.sif data/RawData-Exp1.csv --normalize=fold
 pair ./*.sif data/BoolData-Exp2.csv "$mixtures"
 pair ./*.sif data/RawData-Exp2.csv "$mixtures" --normalize=max
+expect 0 'rows of other cell lines left out' "$boolfit" check ./*.sif MD*.csv --cell-line=HepG2
 
 cd "$2"
 expect 0 'e, !i1 & i2' "$boolfit" convert caspo/old-dialect/networks.csv - --to bnet

@@ -1,42 +1,7 @@
-#include "boolfit/io/midas.hpp"
-
-#include <fmt/core.h>
-
 #include "reading.hpp"
 
 namespace boolfit::test {
 namespace {
-
-const Pkn& pathway() {
-  static const Pkn pkn = sif("egf 1 raf\ntnf 1 raf\nraf 1 erk akt\nraf -1 p38\n");
-  return pkn;
-}
-
-/// `name [clamps] time:readout=value,...`, an experiment a line.
-std::string shown(const Dataset& data, const Pkn& pkn) {
-  std::string text;
-  for (const Experiment& experiment : data.experiments) {
-    text += experiment.name + " [" + formula({experiment.clamps}, pkn) + "]";
-    for (const TimePoint& point : experiment.points) {
-      text += fmt::format(" {}:", point.time);
-      for (const auto& [node, value] : point.measurements)
-        text += fmt::format("{}={:.3g},", pkn.name(node), value);
-    }
-    text += "\n";
-  }
-  return text;
-}
-
-struct Reader {
-  std::string operator()(const std::string& text) {
-    notes.clear();
-    return shown(read_midas(make_source("data.csv", text), pkn, options, notes), pkn);
-  }
-
-  Pkn pkn = pathway();
-  MidasOptions options;
-  Notes notes;
-};
 
 TEST_CASE("MIDAS reads the same however it was saved") {
   const std::string text = GENERATE(
@@ -118,17 +83,71 @@ TEST_CASE("Replicates are averaged or kept apart") {
   CHECK(read(text) == "egf [egf] 0:erk=0,akt=0, 5:erk=0.2,\negf #2 [egf] 0:erk=0,akt=0, 5:erk=0.6,akt=1,\n");
 }
 
-TEST_CASE("One cell line is read at a time") {
+TEST_CASE("Cell lines are read together, or one is chosen") {
   const std::string text = GENERATE(as<std::string>(),
                                     "TR:id:CellLine,TR:A:CellLine,TR:B:CellLine,DA:ALL,DV:erk\nw1,1,,0,0\nw2,"
                                     ",1,0,1\nw3,1,,5,1\nw4,,1,5,0\n",
                                     "TR:CellLine,DA:ALL,DV:erk\nA,0,0\nB,0,1\nA,5,1\nB,5,0\n");
   Reader read;
-  CHECK_THROWS_WITH(read(text), Contains("--cell-line: A, B"));
+  CHECK(read(text) == "A: untreated [] 0:erk=0, 5:erk=1,\nB: untreated [] 0:erk=1, 5:erk=0,\n");
+  read.options.experiments = {"b: untreated"};
+  CHECK(read(text) == "B: untreated [] 0:erk=1, 5:erk=0,\n");
+  read.options.experiments = {};
   read.options.cell_line = "b";
   CHECK(read(text) == "untreated [] 0:erk=1, 5:erk=0,\n");
   read.options.cell_line = "C";
   CHECK_THROWS_WITH(read(text), Contains("takes: A, B"));
+}
+
+TEST_CASE("Each cell line has its own controls and scale, and may be a number") {
+  Reader read;
+  read.options.normalization = Normalization::max;
+  const std::string text = "TR:x:CellLine,TR:egf,DA:ALL,DV:erk\n1,0,0,1\n1,1,5,4\n2,0,0,50\n2,1,5,100\n";
+  CHECK(read(text) == "x: egf [egf] 0:erk=0.25, 5:erk=1,\n2: egf [egf] 0:erk=0.5, 5:erk=1,\n");
+  read.options.cell_line = "1";
+  CHECK(read(text) == "egf [egf] 0:erk=0.25, 5:erk=1,\n");
+  CHECK_THROWS_WITH(Reader()("TR:CellLine,DA:ALL,DV:erk\nw1,0,0\nw2,5,1\n"), Contains("at one time only"));
+}
+
+TEST_CASE("An inhibitor's column may name a node that stands for the drug") {
+  Reader read;
+  read.pkn = sif("DRUGi -1 p\nMEKi -1 p\ngli 1 p\n");
+  CHECK_THAT(
+      read("TR:DRUG:Inhibitors,TR:MEKi:Inhibitors,TR:gli:Inhibitors,DA:ALL,DV:p\n0,0,0,0,1\n1,1,1,5,0\n"),
+      Contains("[DRUGi & MEKi & !gli]"));
+}
+
+TEST_CASE("A short row is read only where no number can have moved") {
+  const std::string expected = "untreated [] 0:erk=0.1, 5:erk=0.9,\n";
+  CHECK(Reader()("DA:ALL,DV:erk,ID:note\n0,0.1,bubble\n5,0.9\n") == expected);
+  CHECK(Reader()("DA:ALL,DV:erk,DV:akt\n0,0.1\n5,0.9\n") == expected);
+  CHECK_THROWS_WITH(Reader()("DA:ALL,DV:erk,DV:akt\n0,0.1\n5,0.9,0.2\n"),
+                    Contains(":2: 2 cells, but other rows have 3"));
+  CHECK_THROWS_WITH(Reader()("DA:ALL,DV:erk,ID:well\n0,0.1,1\n5,1\n"), Contains(":3: 2 cells"));
+}
+
+TEST_CASE("Advice on an unknown treatment names the option that applies") {
+  Reader read;
+  read.options.drop_option = "--test-drop-treatments";
+  const std::string text = "TR:PBS,TR:serum,DA:ALL,DV:erk\n0,1,0,0\n1,1,5,1\n";
+  CHECK_THROWS_WITH(read(text), Contains("--test-drop-treatments PBS,serum"));
+  read.options.dropped_treatments = {"PBS", "serum"};
+  CHECK_THROWS_WITH(read(text),
+                    Contains("every row applies a treatment that --test-drop-treatments leaves out"));
+}
+
+TEST_CASE("Written treatments all have a suffix, or none has") {
+  const Pkn pkn = sif("egf 1 gli\nbmi 1 gli\ngli 1 x\nx 1 y\n");
+  const auto header = [&](const std::vector<Node>& stimuli) {
+    return midas_text({stimuli, {1, 3}, {4}, {}}, pkn);
+  };
+  CHECK(header({0}) == "TR:boolfit:CellLine,TR:egf,TR:glii,TR:xi,DA:ALL,DV:y\n");
+  const std::string suffixed = header({0, 2});
+  CHECK(suffixed ==
+        "TR:boolfit:CellLine,TR:egf:Stimuli,TR:bmi:Stimuli,TR:glii:Inhibitors,TR:x:Inhibitors,DA:ALL,DV:y\n");
+  Reader read;
+  read.pkn = pkn;
+  CHECK_THAT(read(suffixed + "1,1,1,1,1,0,0\n1,1,1,1,1,5,0\n"), Contains("[egf & !gli & bmi & !x]"));
 }
 
 TEST_CASE("Values are brought into the unit interval") {
@@ -141,7 +160,8 @@ TEST_CASE("Values are brought into the unit interval") {
   CHECK(read(raw) ==
         "untreated [] 0:erk=0.5,akt=0.5,p38=0, 1:erk=0.75,akt=0.25,p38=0, 2:erk=1,akt=1,p38=1,\n");
   read.options.normalization = Normalization::fold;
-  CHECK(read(raw) == "untreated [] 0:erk=0,akt=0.385,p38=0, 1:erk=0.5,akt=0,p38=0, 2:erk=0.8,akt=1,p38=1,\n");
+  CHECK(read(raw) == "untreated [] 0:erk=0,akt=0.385, 1:erk=0.5,akt=0, 2:erk=0.8,akt=1,\n");
+  CHECK_THAT(joined(read.notes), Contains("2 values of 0 or less taken as missing"));
   read.options = {};
   read.options.threshold = 0.2;
   CHECK(read("DA:ALL,DV:erk\n0,0.1\n1,0.2\n2,0.6\n") == "untreated [] 0:erk=0.25, 1:erk=0.5, 2:erk=0.75,\n");

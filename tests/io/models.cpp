@@ -2,6 +2,7 @@
 #include <random>
 
 #include "boolfit/io/model.hpp"
+#include "boolfit/io/networks.hpp"
 #include "reading.hpp"
 
 namespace boolfit::test {
@@ -122,6 +123,57 @@ TEST_CASE("SBML-qual as other tools write it") {
   CHECK(bnet_text(read.network, read.pkn) == "targets, factors\na, a\nb, !a & !b | a & b\n");
   CHECK_THROWS_WITH(model("m.xml", sbml("2")), Contains("m.xml:3: 'S1' has more than two levels"));
   CHECK_THROWS_WITH(model("m.xml", sbml("1").substr(0, 700)), Contains("invalid SBML"));
+}
+
+TEST_CASE("SBML levels above 1 are read only where the logic stays Boolean") {
+  const auto rules = [](const std::string& a, const std::string& b, const std::string& math) {
+    const Model read =
+        model("m.sbml",
+              fmt::format(R"(<sbml xmlns="http://www.sbml.org/sbml/level3/version2/core" level="3" version="2"
+      q:required="true" xmlns:q="http://www.sbml.org/sbml/level3/version1/qual/version1"><model>
+      <q:listOfQualitativeSpecies><q:qualitativeSpecies q:id="a" {}/><q:qualitativeSpecies q:id="b" {}/>
+      </q:listOfQualitativeSpecies><q:listOfTransitions><q:transition><q:listOfOutputs>
+      <q:output q:qualitativeSpecies="b"/></q:listOfOutputs><q:listOfFunctionTerms><q:defaultTerm q:resultLevel="0"/>
+      <q:functionTerm q:resultLevel="1"><math xmlns="http://www.w3.org/1998/Math/MathML">{}</math></q:functionTerm>
+      </q:listOfFunctionTerms></q:transition></q:listOfTransitions></model></sbml>)",
+                          a, b, math));
+    return bnet_text(read.network, read.pkn);
+  };
+  const auto at_least = [](const char* name, int level) {
+    return fmt::format("<apply><geq/><ci>{}</ci><cn>{}</cn></apply>", name, level);
+  };
+  CHECK_THAT(rules(R"(q:constant="true" q:initialLevel="2")", "", at_least("a", 2)),
+             Contains("a, 1\nb, a\n"));
+  CHECK_THAT(rules("", R"(q:maxLevel="2")", at_least("a", 1)), Contains("a, a\nb, a\n"));
+  CHECK_THAT(rules("", "", "<apply><implies/>" + at_least("a", 1) + at_least("b", 1) + "</apply>"),
+             Contains("b, !a | b\n"));
+  CHECK_THROWS_WITH(rules("", "", at_least("a", 2)), Contains("'a' has more than two levels"));
+  CHECK_THROWS_WITH(rules("", R"(q:initialLevel="2")", at_least("a", 1)),
+                    Contains("'b' has more than two levels"));
+}
+
+TEST_CASE("Another tool's format is refused by name, in whatever role") {
+  const auto [name, text, tool] = GENERATE(
+      table<std::string, std::string, std::string>({{"m.bnd", "node A {\n  logic = B;\n}\n", "MaBoSS"},
+                                                    {"-", "Node A {\n  logic = B;\n}\n", "MaBoSS"},
+                                                    {"m.AEON", "A -> B\n", "AEON"},
+                                                    {"m.txt", "A -> B\n$B: A\n", "AEON"},
+                                                    {"m.txt", "A* = B and not C\n", "BooleanNet"}}));
+  const Source source = make_source(name, text);
+  const auto by_name = Contains(tool), with_list = Contains("SBML-qual");
+  Notes notes;
+  CHECK_THROWS_WITH(read_model(source, notes), by_name && with_list);
+  CHECK_THROWS_WITH(read_pkn(source, {}, notes), by_name && with_list);
+  CHECK_THROWS_WITH(pkn_of_networks(source), by_name && with_list);
+}
+
+TEST_CASE("A rule with too many terms still gives a PKN") {
+  std::string wide = "a, !z";
+  for (int i = 0; i < 20; ++i) wide += fmt::format(" & !(x{0} & !y{0})", i);
+  Notes notes;
+  const Texts found = edges(read_pkn(make_source("m.bnet", wide), {}, notes));
+  CHECK(found.size() == 41);
+  CHECK((found.contains("!x19>a") && found.contains("y0>a") && found.contains("!z>a")));
 }
 
 TEST_CASE("Published models read to the same functions from .bnet and SBML") {

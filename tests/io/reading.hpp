@@ -1,8 +1,11 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <catch2/catch.hpp>
 #include <set>
 
+#include "boolfit/io/midas.hpp"
 #include "boolfit/io/pkn.hpp"
 
 namespace boolfit::test {
@@ -29,5 +32,36 @@ inline std::string joined(const Notes& notes) {
   for (const std::string& note : notes) text += note + "\n";
   return text;
 }
+
+inline const Pkn& pathway() {
+  static const Pkn pkn = sif("egf 1 raf\ntnf 1 raf\nraf 1 erk akt\nraf -1 p38\n");
+  return pkn;
+}
+
+/// `name [clamps] time:readout=value,...`, an experiment a line.
+inline std::string shown(const Dataset& data, const Pkn& pkn) {
+  std::string text;
+  for (const Experiment& experiment : data.experiments) {
+    text += experiment.name + " [" + formula({experiment.clamps}, pkn) + "]";
+    for (const TimePoint& point : experiment.points) {
+      text += fmt::format(" {}:", point.time);
+      for (const auto& [node, value] : point.measurements)
+        text += fmt::format("{}={:.3g},", pkn.name(node), value);
+    }
+    text += "\n";
+  }
+  return text;
+}
+
+struct Reader {
+  std::string operator()(const std::string& text) {
+    notes.clear();
+    return shown(read_midas(make_source("data.csv", text), pkn, options, notes), pkn);
+  }
+
+  Pkn pkn = pathway();
+  MidasOptions options;
+  Notes notes;
+};
 
 }  // namespace boolfit::test

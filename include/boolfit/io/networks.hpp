@@ -18,6 +18,7 @@ Family read_networks(const Source& source, const Pkn& pkn, RowRange range = {});
 Pkn pkn_of_networks(const Source& source);
 
 /// A column for each term that some network uses, in the order of the family's table, then `size`.
+/// If none uses any, one column of zeros stands in.
 void write_networks(OutputFile& file, const Family& family, const Pkn& pkn);
 
 }  // namespace boolfit

@@ -10,10 +10,11 @@ namespace boolfit {
 /// What a SIF file's own relation words mean: 1, -1, or 0 for either sign.
 using Relations = std::map<std::string, int>;
 
-/// Nodes are numbered in order of appearance.
+/// A SIF file, or a table whose header names a source and a target column. Nodes are numbered in order of
+/// appearance.
 Pkn read_sif(const Source& source, const Relations& relations, Notes& notes);
 
-/// A SIF file, or the signed interaction graph of a model.
+/// One of those, or the signed interaction graph of a model.
 Pkn read_pkn(const Source& source, const Relations& relations, Notes& notes);
 
 std::string sif_text(const Pkn& pkn);

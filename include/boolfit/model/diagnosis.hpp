@@ -20,11 +20,18 @@ struct Unexplainable {
   Weight payment = 0;       ///< The least that every network pays for this series.
 };
 
-/// What the PKN's graph alone says about a problem, without any search.
+/// A readout that clearly responds, yet always reads the same.
+struct UnseenResponse {
+  Node readout = 0;
+  double least = 0, greatest = 0;
+};
+
+/// What the data and the PKN's graph alone say about a problem, without any search.
 struct Diagnosis {
   std::vector<Node> unreachable_readouts;    ///< From any stimulus or, under a rest rule, inhibited node.
   std::vector<Unexplainable> unexplainable;  ///< Certain under every semantics. The search may find more.
-  std::size_t searched_nodes = 0;            ///< Those that can have a function in an admissible network.
+  std::vector<UnseenResponse> unseen_responses;
+  std::size_t searched_nodes = 0;  ///< Those that can have a function in an admissible network.
   double terms = 0;
   /// Of the number of ways to choose those nodes' functions. Nodes with over nine regulators are estimated.
   double log10_networks = 0;

@@ -30,7 +30,7 @@ void write_ranking(OutputFile& file, const Ranking& ranking, const TimeCourses& 
 /// The same for each segment's network, with the segment's number in a last column.
 void write_segments(OutputFile& file, const std::vector<Ranking>& segments, const TimeCourses& data);
 
-/// Every variable, and the selected edges.
+/// Every variable, then the treatments that were left out, and the selected edges.
 Pkn selected_pkn(const Ranking& ranking, const TimeCourses& data);
 
 struct ScaledData {

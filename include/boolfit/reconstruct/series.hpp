@@ -23,6 +23,8 @@ struct TimeCourses {
   std::vector<Series> series;
   /// Something unknown acts on some variables during this many first steps of each series.
   std::size_t perturbed_steps = 0;
+  /// Treatments of the files that are no variables. A PKN needs them, to be read with the same files.
+  std::vector<std::string> left_out{};
 
   std::size_t sample_count() const;
 };
@@ -38,11 +40,11 @@ struct SeriesOptions {
   std::string time_column;        ///< Empty: the column with a usual name for time, if there is one.
   std::size_t series_length = 0;  ///< Rows of each stacked series. 0: a series ends where time goes back.
   std::size_t perturbed_steps = 0;
-  std::string cell_line;  ///< For MIDAS files.
+  std::string cell_line;  ///< Empty: all.
 };
 
-/// Reads tables with a variable a column, or MIDAS files. All must name the same variables, in any order.
-/// The result has passed `check_time_courses`.
+/// Reads tables with a variable a column or a row, long tables, or MIDAS files. All must name the same
+/// variables, in any order. The result has passed `check_time_courses`.
 TimeCourses read_time_courses(const std::vector<Source>& sources, const SeriesOptions& options, Notes& notes);
 
 /// Throws InputError for data past the limits, or from which nothing can be learned about some variable.

@@ -34,10 +34,20 @@ void refuse_errors(const SBMLDocument& document, bool only_unreadable) {
   }
 }
 
+/// What a species' being on stands for.
+struct SpeciesLevels {
+  std::size_t number = 0;
+  int on = 1;         ///< Higher for an input that is held at a higher level.
+  bool open = false;  ///< An input that states no greatest level.
+};
+using Levels = std::map<std::string, SpeciesLevels>;
+
+constexpr const char* booleanize = "; convert the model to a Boolean one first";
+
 /// Turns the MathML of one transition into .bnet's syntax.
 class MathReader {
  public:
-  MathReader(const Transition& transition, const std::map<std::string, std::size_t>& species)
+  MathReader(const Transition& transition, const Levels& species)
       : transition_(transition), species_(species) {}
 
   std::string condition(const ASTNode* node) const {
@@ -58,6 +68,8 @@ class MathReader {
           text.append(all ? "&" : "|").append(condition(node->getChild(i)));
         return text + ")";
       }
+      case AST_LOGICAL_IMPLIES:
+        return "(!" + condition(node->getChild(0)) + "|" + condition(node->getChild(1)) + ")";
       case AST_LOGICAL_XOR: {
         std::string text = "0";
         for (unsigned i = 0; i < count; ++i) text = exclusive_or(text, condition(node->getChild(i)));
@@ -66,7 +78,7 @@ class MathReader {
       default:
         if (node->isRelational() && count == 2) return comparison(*node);
         refuse(transition_,
-               "only and, or, xor, not and comparisons of levels are supported in a function term");
+               "only and, or, xor, not, implies and comparisons of levels are supported in a function term");
     }
   }
 
@@ -105,23 +117,27 @@ class MathReader {
   }
 
   std::string comparison(const ASTNode& node) const {
-    const auto cases = [](const Level& side) -> std::map<double, std::string> {
+    const auto cases = [&](const Level& side, const Level& other) -> std::map<double, std::string> {
       if (side.id.empty()) return {{side.number, "1"}};
-      return {{0, "!" + side.id}, {1, side.id}};
+      const SpeciesLevels& levels = species_.at(side.id);
+      if (levels.open && other.number > 1)
+        refuse(transition_, "'" + side.id + "' has more than two levels" + booleanize);
+      return {{0, "!" + side.id}, {levels.on, side.id}};
     };
+    const Level left = level(*node.getChild(0)), right = level(*node.getChild(1));
     std::string text = "(0";
-    for (const auto& [a, when_a] : cases(level(*node.getChild(0))))
-      for (const auto& [b, when_b] : cases(level(*node.getChild(1))))
+    for (const auto& [a, when_a] : cases(left, right))
+      for (const auto& [b, when_b] : cases(right, left))
         if (holds(node.getType(), a, b)) text.append("|").append(when_a).append("&").append(when_b);
     return text + ")";
   }
 
   const Transition& transition_;
-  const std::map<std::string, std::size_t>& species_;
+  const Levels& species_;
 };
 
 /// Empty for a transition that lists inputs and no function.
-std::string rule_of(const Transition& transition, const std::map<std::string, std::size_t>& species) {
+std::string rule_of(const Transition& transition, const Levels& species) {
   const DefaultTerm* fallback = transition.getDefaultTerm();
   if (!fallback && !transition.getNumFunctionTerms()) {
     if (transition.getNumInputs())
@@ -131,7 +147,7 @@ std::string rule_of(const Transition& transition, const std::map<std::string, st
   }
   const auto is_on = [&](int level) {
     if (level != 0 && level != 1)
-      refuse(transition, "a result level is neither 0 nor 1; convert the model to a Boolean one first");
+      refuse(transition, std::string("a result level is neither 0 nor 1") + booleanize);
     return level == 1;
   };
   const bool on_by_default = fallback && is_on(fallback->getResultLevel());
@@ -152,15 +168,26 @@ void read_species(const std::string& xml, std::vector<SbmlSpecies>& species) {
   if (!qual || !qual->getNumQualitativeSpecies())
     throw SbmlFault{0, "this is not SBML-qual: it has no qualitative species"};
 
-  std::map<std::string, std::size_t> numbers;
+  // A species that a function sets is Boolean if its results are, whatever levels it declares.
+  std::set<std::string> computed;
+  for (unsigned i = 0; i < qual->getNumTransitions(); ++i) {
+    const Transition& transition = *qual->getTransition(i);
+    for (unsigned j = 0; j < transition.getNumOutputs(); ++j)
+      if (transition.getDefaultTerm() || transition.getNumFunctionTerms())
+        computed.insert(transition.getOutput(j)->getQualitativeSpecies());
+  }
+  Levels numbers;
   for (unsigned i = 0; i < qual->getNumQualitativeSpecies(); ++i) {
     const QualitativeSpecies& one = *qual->getQualitativeSpecies(i);
-    if (one.isSetMaxLevel() && one.getMaxLevel() > 1)
-      refuse(one, "'" + one.getId() + "' has more than two levels; convert the model to a Boolean one first");
-    if (!one.isSetId() || !numbers.emplace(one.getId(), i).second)
+    const int initial = one.isSetInitialLevel() ? one.getInitialLevel() : 0;
+    const bool input = !computed.contains(one.getId()),
+               held = input && one.getConstant() && one.isSetInitialLevel();
+    if (!held && (initial > 1 || (input && one.isSetMaxLevel() && one.getMaxLevel() > 1)))
+      refuse(one, "'" + one.getId() + "' has more than two levels" + booleanize);
+    const SpeciesLevels levels{i, std::max(initial, 1), input && !held && !one.isSetMaxLevel()};
+    if (!one.isSetId() || !numbers.emplace(one.getId(), levels).second)
       refuse(one, "a species needs an id of its own");
-    species.push_back({one.getId(), one.getName(), "", one.getLine()});
-    if (one.getConstant() && one.isSetInitialLevel()) species.back().rule = one.getInitialLevel() ? "1" : "0";
+    species.push_back({one.getId(), one.getName(), held ? (initial ? "1" : "0") : "", one.getLine()});
   }
   std::set<std::string> ruled;
   for (unsigned i = 0; i < qual->getNumTransitions(); ++i) {
@@ -173,8 +200,9 @@ void read_species(const std::string& xml, std::vector<SbmlSpecies>& species) {
         refuse(output, "this is a Petri net, not a logical model");
       if (!ruled.insert(id).second)
         refuse(output, "'" + id + "' is the output of two transitions; join them");
-      species[numbers[id]].rule = rule_of(transition, numbers);
-      species[numbers[id]].line = transition.getLine();
+      SbmlSpecies& target = species[numbers[id].number];
+      if (std::string rule = rule_of(transition, numbers); !rule.empty()) target.rule = std::move(rule);
+      target.line = transition.getLine();
     }
   }
 }
