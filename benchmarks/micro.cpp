@@ -6,48 +6,14 @@
 
 #include "boolfit/dynamics/reachability.hpp"
 #include "boolfit/dynamics/tabulation.hpp"
-#include "search/subtree.hpp"
+#include "planted.hpp"
+#include "search/optimise/subtree.hpp"
 
 namespace {
 
 using namespace boolfit;
 
-struct Planted {
-  Problem problem;
-  Network truth;
-};
-
-// Node 0 is a stimulus, every other node is measured, and one value in fifty is flipped.
-Planted plant(Node nodes) {
-  std::mt19937 random(nodes);
-  Planted planted{{}, {std::vector<Function>(nodes)}};
-  auto& [pkn, data, constraints] = planted.problem;
-  for (Node node = 0; node < nodes; ++node) pkn.add_node("n" + std::to_string(node));
-  data.stimuli = {0};
-  for (Node node = 1; node < nodes; ++node) {
-    const Literal upstream{static_cast<Node>(random() % node), random() % 4 != 0};
-    const Literal other{static_cast<Node>(random() % nodes), random() % 2 != 0};
-    pkn.add_edge(upstream, node);
-    pkn.add_edge(other, node);
-    planted.truth.functions[node] = {{upstream}};
-    if (other.node > upstream.node && random() % 2) planted.truth.functions[node][0].push_back(other);
-    if (node % 2) data.readouts.push_back(node);
-  }
-  for (int e = 0; e < 16; ++e) {
-    Experiment& experiment = data.experiments.emplace_back(Experiment{"", {{0, e % 2 == 0}}, {}});
-    State state(nodes, e % 2 == 0);
-    for (int time = 0; time < 8; ++time) {
-      TimePoint& point = experiment.points.emplace_back(TimePoint{static_cast<double>(time), {}});
-      for (const Node node : data.readouts)
-        point.measurements.push_back({node, state[node] != (random() % 50 == 0) ? 0.9 : 0.1});
-      for (Node update = 0; update < nodes; ++update) {
-        const Node node = 1 + random() % (nodes - 1);
-        state[node] = planted.truth.next(node, state);
-      }
-    }
-  }
-  return planted;
-}
+brute::Planted plant(Node nodes) { return brute::plant({nodes, 16, 8, 2, Rest::none, nodes}); }
 
 void closure(benchmark::State& state) {
   const auto nodes = static_cast<Node>(state.range(0));
@@ -73,14 +39,13 @@ void bound(benchmark::State& state) {
   const Problem problem = plant(static_cast<Node>(state.range(0))).problem;
   const FitOptions options;
   const search::Space space(problem, 0, true);
-  const search::Timeline timeline(problem, space, options.factor, search::Leniency::all);
-  const search::Setting setting{problem, space, timeline, options, Semantics::permissive};
+  const search::Timeline timeline(problem, space, options, search::Leniency::all);
+  const search::Instance instance{problem, space, timeline, options, Semantics::permissive};
   for ([[maybe_unused]] auto run : state) {
-    search::Subtree subtree(setting);
-    subtree.weight.begin(subtree);
-    subtree.minimise(subtree.weight, {}, {[] { return Weight{1} << 40; }, [](Weight) {}},
-                     search::Solver::unlimited);
-    state.counters["weight"] = static_cast<double>(subtree.weight.bound());
+    search::Subtree subtree(instance);
+    subtree.score.begin(subtree.solver());
+    subtree.minimise(subtree.score, {}, {[] { return Weight{1} << 40; }, [](Weight) {}}, search::unlimited);
+    state.counters["weight"] = static_cast<double>(subtree.score.bound());
   }
 }
 
@@ -96,7 +61,7 @@ void reachability(benchmark::State& state) {
 }
 
 void tabulation(benchmark::State& state) {
-  const Planted planted = plant(static_cast<Node>(state.range(0)));
+  const brute::Planted planted = plant(static_cast<Node>(state.range(0)));
   const auto rival =
       std::make_shared<const Trace>(16, std::vector<State>(8, State(planted.problem.pkn.size())));
   for ([[maybe_unused]] auto run : state)

@@ -2,29 +2,27 @@
 
 #include <chrono>
 
-#include "search/candidates.hpp"
-#include "search/enumerator.hpp"
-#include "search/selection.hpp"
+#include "boolfit/model/graph.hpp"
+#include "search/enumerate/enumerator.hpp"
+#include "search/enumerate/selection.hpp"
+#include "search/evaluate/candidates.hpp"
+#include "search/evaluate/reweigh.hpp"
+#include "search/optimise/branch_and_bound.hpp"
 
 namespace boolfit {
 namespace search {
 namespace {
 
-// The terms that lead to a readout: the others change nothing that is measured.
-Family observable_part(const Space& space, const std::vector<NodeTerm>& terms) {
-  Network network{std::vector<Function>(space.size())}, kept = network;
-  for (const NodeTerm term : terms) network.functions[term.node].push_back(space.term(term).term);
-  std::vector<Node> pending;
-  for (Node node = 0; node < space.size(); ++node)
-    if (space.readout[node]) pending.push_back(node);
-  for (std::size_t i = 0; i < pending.size(); ++i) {
-    if (!kept.functions[pending[i]].empty()) continue;
-    for (const Term& term : kept.functions[pending[i]] = network.functions[pending[i]])
-      for (const Literal literal : term) pending.push_back(literal.node);
-  }
-  Family family(space.size());
-  family.add(kept);
-  return family;
+// Without the functions that lead to no readout, which change nothing that is measured.
+Network observable_part(Network network, const Problem& problem) {
+  const std::vector<bool> observable =
+      reachable(network.functions.size(), observed_nodes(problem), [&](Node node, const auto& go) {
+        for (const Term& term : network.functions[node])
+          for (const Literal literal : term) go(literal.node);
+      });
+  for (Node node = 0; node < observable.size(); ++node)
+    if (!observable[node]) network.functions[node].clear();
+  return network;
 }
 
 class Identifier {
@@ -33,7 +31,7 @@ class Identifier {
       : problem_(problem),
         options_(options),
         space_(problem, options.max_clause_length, options.fully_controllable),
-        crew_(options, options.progress) {
+        context_(options, options.progress) {
     result_.networks = Family(space_.size());
   }
 
@@ -41,13 +39,12 @@ class Identifier {
     if (options_.candidates) {
       list(best_candidates(problem_, space_, options_, result_));
     } else {
-      if (least_weight() && least_size()) enumerate();
-      result_.undecided = crew_.counters().undecided;
+      if (least_score() && least_size()) enumerate();
+      result_.undecided = context_.counters().undecided;
     }
     const bool uncounted = result_.census && !result_.census->exact;
-    result_.cancelled = crew_.cancelled() && (uncounted || (!result_.complete && !result_.cut));
-    if (result_.cancelled && result_.networks.empty() && incumbent_ && !result_.optimal)
-      result_.networks = observable_part(space_, *incumbent_);
+    result_.cancelled = context_.cancelled() && (uncounted || (!result_.complete && !result_.cut));
+    if (result_.cancelled && result_.networks.empty() && options_.shard.count == 1) list_incumbent();
     if (result_.undecided) result_.optimal = result_.optimal && proved_least_, result_.complete = false;
     if (result_.undecided && !proved_least_ && !options_.candidates) result_.bound = 0;
     if (result_.census && result_.undecided) result_.census->exact = false;
@@ -80,16 +77,16 @@ class Identifier {
   void plant(Timeline timeline) {
     forest_.clear();
     timeline_ = std::move(timeline);
-    setting_.emplace(Setting{problem_, space_, *timeline_, options_, options_.semantics});
-    setting_->observable = options_.family == FamilyKind::all || !has_boxes(*setting_);
-    setting_->sized = options_.family == FamilyKind::mincard || options_.force_size;
-    by_size_ = setting_->sized;
-    setting_->size_price = options_.size_price;
-    setting_->sized |= options_.size_price > 0;
-    Subtree& subtree = *forest_.emplace_back(std::make_unique<Subtree>(*setting_));
+    instance_.emplace(Instance{problem_, space_, *timeline_, options_, options_.semantics});
+    instance_->observable = options_.family == FamilyKind::all || !has_boxes(*instance_);
+    instance_->sized = options_.family == FamilyKind::mincard || options_.force_size;
+    by_size_ = instance_->sized;
+    instance_->size_price = options_.size_price;
+    instance_->sized |= options_.size_price > 0;
+    Subtree& subtree = *forest_.emplace_back(std::make_unique<Subtree>(*instance_));
     // With the weight given, larger networks have no bearing on the answer.
     if (options_.force_weight && options_.force_size)
-      subtree.size_limit.cap(subtree, static_cast<Weight>(*options_.force_size + size_tolerance()));
+      subtree.size_limit.cap(subtree.solver(), static_cast<Weight>(*options_.force_size + size_tolerance()));
   }
 
   bool drops_many_points(const Timeline& timeline) const {
@@ -101,60 +98,91 @@ class Identifier {
   // A search that ends with no network at all has proved all that there is to prove.
   bool goes_on(const Optimum& optimum) {
     if (optimum.finished && forest_.empty()) result_.optimal = result_.complete = true;
-    proved_least_ = crew_.counters().undecided == 0;
+    proved_least_ = context_.counters().undecided == 0;
     return !forest_.empty();
   }
 
-  bool least_weight() {
-    progress_.phase = "least weight";
-    Goal goal{&Subtree::weight, options_.weight_tolerance, options_.force_weight,
-              [&](Subtree& subtree, Weight weight) {
-                if (options_.force_weight && weight > *options_.force_weight + options_.weight_tolerance)
-                  return;
-                if (progress_.best && *progress_.best <= weight) return;
-                progress_.best = weight;
-                result_.score = options_.force_weight.value_or(weight);
-                result_.rmse =
-                    rmse(problem_.data, witness(*setting_, subtree.scenario()).trace, options_.factor);
-                incumbent_ = subtree.network();
-                std::size_t size = 0;
-                for (const NodeTerm term : *incumbent_) size += std::popcount(term.literals);
-                set_weight(size);
-              },
-              [&](Weight bound) {
-                progress_.bound = std::max(bound, proved_bound_);
-                crew_.report(progress_);
-              }};
+  // The incumbent, unless it is outside a forced score.
+  const Solution* best() const {
+    const std::optional<Solution>& solution = incumbent_.solution();
+    const bool fits = solution && solution->score <= options_.force_weight.value_or(solution->score) +
+                                                         options_.weight_tolerance;
+    return fits ? &*solution : nullptr;
+  }
+
+  // Nothing is claimed of a network until the certificate checker has replayed its trace.
+  Weight checked_score(const Solution& solution) const {
+    const Weight score = replayed_score(solution, *instance_);
+    if (score < result_.bound && context_.counters().undecided == 0)
+      throw std::logic_error("internal error: the best network beats the lower bound");
+    return score;
+  }
+
+  // A stopped search has seen one trace of its best network, and there may be better ones.
+  void list_incumbent() {
+    if (!best()) return;
+    const Network network = space_.network(best()->terms);
+    const bool constrained = !problem_.constraints.partial_functions.empty();
+    result_.networks.add(constrained ? network : observable_part(network, problem_));
+    if (options_.force_weight) return;
+    const std::size_t size = result_.networks.network_size(0);
+    const Weight price = options_.size_price * static_cast<Weight>(size);
+    const Weight known = checked_score(*best()) - options_.size_price * static_cast<Weight>(network.size());
+    const Reweighing again = reweigh(problem_, result_.networks, options_, known, result_.bound - price);
+    result_.score = again.weight + price;
+    result_.weight = again.weight;
+    result_.weighed = again.proved;
+    if (again.rmse) result_.rmse = again.rmse;
+  }
+
+  bool least_score() {
+    progress_.phase = "least score";
+    Minimisation task{&Subtree::score, options_.weight_tolerance, options_.force_weight, [&](Weight bound) {
+                        progress_.bound = std::max(bound, proved_bound_);
+                        if (incumbent_.cost() < Incumbent::none) progress_.best = incumbent_.cost();
+                        context_.report(progress_);
+                      }};
+    task.known_solution = options_.known_solution;
+    const bool stages =
+        options_.tuning.strict_stages && problem_.constraints.rest == Rest::none && !options_.size_price;
     // Most data can be fitted perfectly, or at least wherever they rest, and those are much smaller problems.
     Optimum optimum;
     for (const Leniency leniency : {Leniency::none, Leniency::outside_long_runs, Leniency::all}) {
-      if (leniency != Leniency::all && (problem_.constraints.rest != Rest::none || options_.size_price))
-        continue;
-      Timeline timeline(problem_, space_, options_.factor, leniency);
+      if (leniency != Leniency::all && !stages) continue;
+      Timeline timeline(problem_, space_, options_, leniency);
       const Weight room = timeline.firm_weight - 1 - options_.weight_tolerance;
       if (options_.force_weight.value_or(proved_bound_) > room) continue;
       if (leniency == Leniency::outside_long_runs && !drops_many_points(timeline)) continue;
       plant(std::move(timeline));
-      goal.ceiling = room;
-      optimum = optimise(forest_, goal, crew_);
+      task.ceiling = room;
+      optimum = optimise(forest_, task, incumbent_, context_);
       if (!forest_.empty() || !optimum.finished || options_.force_weight || leniency == Leniency::all) break;
       proved_bound_ = room + 1;
     }
     optimum.bound = std::max(optimum.bound, proved_bound_);
     progress_.bound = result_.bound = optimum.bound;
-    end_phase("weight");
+    if (const Solution* const solution = best()) {
+      const Weight score = checked_score(*solution);
+      result_.score = options_.force_weight.value_or(score);
+      result_.rmse = rmse(problem_.data, solution->witness.trace, options_.factor);
+      progress_.best = score;
+      set_weight(space_.network(solution->terms).size());
+    }
+    end_phase("score");
     return goes_on(optimum);
   }
 
   bool least_size() {
     if (!by_size_) return true;
     progress_.phase = "least size";
-    const Goal goal{&Subtree::size, static_cast<Weight>(size_tolerance()), options_.force_size,
-                    [&](Subtree& subtree, Weight) { incumbent_ = subtree.network(); },
-                    [&](Weight) { crew_.report(progress_); }};
-    const Optimum optimum = optimise(forest_, goal, crew_);
-    most_size_ = goal.forced.value_or(optimum.best.value_or(0)) + goal.tolerance;
-    smallest_ = options_.family != FamilyKind::all && optimum.best == *most_size_;
+    const Minimisation task{&Subtree::size, static_cast<Weight>(size_tolerance()), options_.force_size,
+                            [&](Weight) { context_.report(progress_); }};
+    incumbent_.forget_cost();
+    const Optimum optimum = optimise(forest_, task, incumbent_, context_);
+    const Weight least = incumbent_.cost();
+    if (least < Incumbent::none) checked_score(*best());
+    most_size_ = task.forced.value_or(least) + task.tolerance;
+    smallest_ = options_.family != FamilyKind::all && least == static_cast<Weight>(*most_size_);
     end_phase("size");
     return goes_on(optimum);
   }
@@ -165,7 +193,7 @@ class Identifier {
     const bool whole = options_.count || options_.selection == Selection::sample;
     std::size_t wanted = whole ? 0 : options_.limit;
     if (options_.selection == Selection::diverse && wanted && options_.shard.count == 1) {
-      unlike_ = find_unlike(forest_, options_, crew_, progress_);
+      unlike_ = find_unlike(forest_, options_, context_, progress_);
       if (unlike_.size() == wanted) {
         result_.networks = unlike_;
         result_.cut = true;
@@ -176,16 +204,15 @@ class Identifier {
     const BoxKind kind = options_.family == FamilyKind::all ? BoxKind::whole
                          : smallest_                        ? BoxKind::smallest
                                                             : BoxKind::minimal;
-    Enumerator enumerator(space_, kind, most_size_, options_.shard, wanted, progress_, crew_);
+    Enumerator enumerator(*instance_, kind, most_size_, options_.shard, wanted, progress_, context_);
     const Enumerator::Result found =
-        enumerator.run(std::move(forest_), incumbent_.value_or(std::vector<NodeTerm>{}));
-    boxes_ = enumerator.box_count();
+        enumerator.run(std::move(forest_), best() ? best()->terms : std::vector<NodeTerm>());
     end_phase("enumerate");
     result_.complete = found.complete;
     list(found.networks);
   }
 
-  void list(const Diagram& networks) {
+  void list(const Zdd& networks) {
     if (options_.count || options_.selection == Selection::sample) {
       result_.census = networks.census(space_);
       result_.census->exact = result_.complete;
@@ -197,34 +224,23 @@ class Identifier {
   }
 
   void count_work() {
-    const Counters work = crew_.counters();
-    result_.statistics.counters = {{"nodes", work.decisions},
-                                   {"propagations", work.propagations},
-                                   {"goals_unfolded", work.goals},
-                                   {"prunes", work.conflicts},
-                                   {"prunes_by_circular_support", work.loops},
-                                   {"prunes_by_order_of_events", work.cycles},
-                                   {"bound_raises", work.cores},
-                                   {"solutions", work.solutions},
-                                   {"boxes", boxes_},
-                                   {"reachability_checks", work.reachability_checks},
-                                   {"states", work.states}};
+    for (const auto& [name, field] : counter_names)
+      result_.statistics.counters.emplace_back(name, context_.counters().*field);
   }
 
   const Problem& problem_;
   const IdentifyOptions& options_;
   std::chrono::steady_clock::time_point phase_start_ = std::chrono::steady_clock::now();
   const Space space_;
-  Crew crew_;
+  Context context_;
   std::optional<Timeline> timeline_;
-  std::optional<Setting> setting_;
+  std::optional<Instance> instance_;
   Forest forest_;
   Family unlike_{space_.size()};
-  std::optional<std::vector<NodeTerm>> incumbent_;
+  Incumbent incumbent_;
   std::optional<std::size_t> most_size_;
   bool by_size_ = false, smallest_ = false, proved_least_ = false;
   Weight proved_bound_ = 0;
-  std::size_t boxes_ = 0;
   Progress progress_;
   Identification result_;
 };

@@ -32,7 +32,10 @@ void require_optimum(const Case& test, const Identification& result, const Answe
 /// The list is the whole family, or as many of its members as the limit allows.
 void check_family(Case& test) {
   const Answer answer = brute::identify(test.problem, test.options);
-  const Identification result = boolfit::identify(test.problem, test.options);
+  const Network known = answer.networks.empty() ? Network() : answer.networks.network(0);
+  IdentifyOptions options = test.options;
+  if (!answer.networks.empty() && test.dice.percent(50)) options.known_solution = &known;
+  const Identification result = boolfit::identify(test.problem, options);
   INFO("the family has " << answer.networks.size() << ", the list " << result.networks.size());
   require_optimum(test, result, answer);
   const std::size_t limit = test.options.limit;
@@ -73,6 +76,8 @@ void check_family(Case& test) {
 void check_claims(Case& test) {
   const Answer answer = brute::identify(test.problem, test.options);
   const Identification result = boolfit::identify(test.problem, test.options);
+  // A score is that of some network, which must not be lost.
+  if (result.score) REQUIRE_FALSE(result.networks.empty());
   if (result.complete) require_same(test, result.networks, answer.networks);
   if (result.optimal) REQUIRE(result.score.value_or(no_weight) == answer.score.value_or(no_weight));
   if (answer.score) REQUIRE(result.bound <= answer.score.value_or(no_weight));

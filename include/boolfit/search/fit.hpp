@@ -8,6 +8,7 @@
 #include "boolfit/model/problem.hpp"
 #include "boolfit/model/semantics.hpp"
 #include "boolfit/model/witness.hpp"
+#include "boolfit/search/tuning.hpp"
 
 namespace boolfit {
 
@@ -28,10 +29,7 @@ struct FitOptions {
   std::optional<Weight> ceiling = std::nullopt;
   /// A network's score is its weight plus this for each literal; see default_size_price().
   Weight size_price = 0;
-  /// Past so many nodes times time points, the search undoes single decisions. Only the speed depends on it.
-  std::size_t large_problem = 10'000;
-  /// The search thinks of splitting its work after so many propagations. Only the speed depends on it.
-  std::uint64_t patience = 50'000;
+  Tuning tuning{};
 };
 
 struct Fit {

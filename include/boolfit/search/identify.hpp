@@ -23,7 +23,7 @@ struct Shard {
 };
 
 struct Progress {
-  std::string phase;  ///< For people.
+  std::string phase;           ///< For people.
   std::optional<Weight> best;  ///< The least score found.
   Weight bound = 0;
   double found = 0;
@@ -45,6 +45,9 @@ struct IdentifyOptions : FitOptions {
   /// Search among these networks only: the admissible ones compete, and minimality is judged among them.
   const Family* candidates = nullptr;
   Shard shard;
+  /// For testing the search: a network of the least score. The first clause that excludes it throws
+  /// std::logic_error.
+  const Network* known_solution = nullptr;
   /// Called often, by one thread at a time.
   std::function<void(const Progress&)> progress;
 };
@@ -76,9 +79,10 @@ struct Identification {
   std::optional<Weight> score;
   /// The part of `score` that the data pay, in the smallest listed network if all have that score.
   std::optional<Weight> weight;
-  Weight bound = 0;       ///< No network has a lower score.
-  bool optimal = false;   ///< The score, and for `mincard` the size, is proved least.
-  /// False if the run was stopped before it had weighed its best network, which may then fit better than said.
+  Weight bound = 0;      ///< No network has a lower score.
+  bool optimal = false;  ///< The score, and for `mincard` the size, is proved least.
+  /// False if the run was stopped before it had weighed its best network, which may then fit better than
+  /// said.
   bool weighed = true;
   bool complete = false;  ///< The list is proved to be the whole family (of this shard).
   bool cut = false;       ///< The family has more members than `limit`, or may have.

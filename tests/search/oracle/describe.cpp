@@ -39,6 +39,8 @@ std::string describe_options(const IdentifyOptions& options) {
   if (options.force_weight) text += fmt::format(" --force-weight {}", *options.force_weight);
   if (options.force_size) text += fmt::format(" --force-size {}", *options.force_size);
   if (options.size_price) text += fmt::format(" --size-price {}", options.size_price);
+  for (const auto& [name, field, least, most, meaning] : tuning_parameters)
+    if (options.tuning.*field != Tuning().*field) text += fmt::format(" {}={}", name, options.tuning.*field);
   if (options.count) text += " --count";
   if (options.true_positives) text += " --true-positives";
   if (options.max_states != FitOptions().max_states)

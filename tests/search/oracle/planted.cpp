@@ -7,13 +7,13 @@
 namespace boolfit::brute {
 namespace {
 
-constexpr Node stimuli = 3, reach_back = 8;
+constexpr Node stimulus_count = 3, reach_back = 8;
 
 void grow_cascade(Dice& dice, Planted& planted, Node nodes) {
   auto& [pkn, data, constraints] = planted.problem;
   for (Node node = 0; node < nodes; ++node) pkn.add_node("n" + std::to_string(node));
-  for (Node node = 0; node < stimuli; ++node) data.stimuli.push_back(node);
-  for (Node node = stimuli; node < nodes; ++node) {
+  for (Node node = 0; node < stimulus_count; ++node) data.stimuli.push_back(node);
+  for (Node node = stimulus_count; node < nodes; ++node) {
     const auto upstream = [&] { return node - 1 - dice.below(std::min(node, reach_back)); };
     const Literal first{upstream(), true}, second{upstream(), dice.percent(70)};
     Function& function = planted.truth.functions[node] = {{first}};
@@ -50,7 +50,7 @@ Planted plant(const Planting& plan) {
         const double blur = dice.below(20) / 100.0;
         point.measurements.push_back({node, state[node] != dice.percent(plan.flipped) ? 1 - blur : blur});
       }
-      for (Node node = stimuli; node < plan.nodes; ++node)
+      for (Node node = stimulus_count; node < plan.nodes; ++node)
         if (!experiment.clamp(node) && (time > 0 || dice.percent(80)))
           state[node] = planted.truth.next(node, state);
     }

@@ -187,6 +187,18 @@ void draw_fixpoints(Dice& dice, Problem& problem, const Network& planted) {
   }
 }
 
+/// Small values take small problems down the paths of large and long ones.
+void draw_tuning(Dice& dice, Tuning& tuning, unsigned features) {
+  const unsigned chance = dice.pick<unsigned>({0, 10, 30, 60});
+  for (const auto& [name, field, least, most, meaning] : tuning_parameters)
+    if (dice.percent(chance))
+      tuning.*field = std::min(most, dice.pick<std::uint64_t>({least, least, least + dice.below(4), most}));
+  if (dice.percent(40)) tuning.retraction_cells = tuning.retraction_distance = tuning.large_cells = 0;
+  tuning.slice_work = dice.pick<std::uint64_t>({2, 30, Tuning().slice_work});
+  // An impatient search of the large cases would make thousands of subtrees.
+  if (features & large) tuning.slice_work = Tuning().slice_work;
+}
+
 void draw_options(Dice& dice, IdentifyOptions& options, unsigned features) {
   options.semantics = static_cast<Semantics>(dice.below(4));
   options.family = static_cast<FamilyKind>(dice.below(3));
@@ -194,10 +206,7 @@ void draw_options(Dice& dice, IdentifyOptions& options, unsigned features) {
   options.max_clause_length = dice.pick<std::size_t>({0, 0, 0, 1, 2});
   options.factor = dice.pick<int>({100, 100, 100, 100, 2, 10, 1000});
   options.threads = dice.pick<unsigned>({1, 1, 1, 2, 4});
-  options.large_problem = dice.pick<std::size_t>({0, options.large_problem});
-  // An impatient search of the large cases would make thousands of subtrees.
-  const auto patience = dice.pick<std::uint64_t>({2, 30, options.patience});
-  if (!(features & large)) options.patience = patience;
+  draw_tuning(dice, options.tuning, features);
   options.seed = dice.percent(50) ? 0 : dice.below(1000);
   options.limit = 0;
   if (dice.percent(50))

@@ -1,0 +1,155 @@
+#include "search/optimise/branch_and_bound.hpp"
+
+#include <set>
+
+#include "search/optimise/known_solution.hpp"
+
+namespace boolfit::search {
+namespace {
+
+class BranchAndBound {
+ public:
+  BranchAndBound(const Minimisation& task, Incumbent& incumbent, Context& context)
+      : task_(task), incumbent_(incumbent), context_(context) {}
+
+  Optimum run(Forest& forest) {
+    std::vector<Open> roots;
+    for (auto& subtree : forest) {
+      roots.push_back({std::move(subtree), 0, {}});
+      open_bounds_.insert(0);
+    }
+    forest.clear();
+    if (task_.known_solution)
+      roots[0].known = KnownSolution::find(*roots[0].subtree, *task_.known_solution, most());
+    context_.pool.run([&] {
+      for (std::size_t i = 1; i < roots.size(); ++i) spawn(std::move(roots[i]));
+      if (!roots.empty()) explore(std::move(roots[0]));
+    });
+    const Optimum result{bound(), open_bounds_.empty()};
+    if (!result.finished || (!task_.forced && incumbent_.cost() > task_.ceiling)) return result;
+    for (Open& leaf : leaves_) {
+      Solver& solver = leaf.subtree->solver();
+      if (objective_of(leaf).bound() > most()) continue;
+      follow_known(leaf);
+      objective_of(leaf).cap(solver, most());
+      solver.on_clause = nullptr;
+      solver.clear_target_phases();
+      forest.push_back(std::move(leaf.subtree));
+    }
+    return result;
+  }
+
+ private:
+  static constexpr Weight endless = Incumbent::none;
+
+  struct Open {
+    std::unique_ptr<Subtree> subtree;
+    Weight bound;
+    std::optional<KnownSolution> known;
+  };
+
+  Objective& objective_of(const Open& open) const { return (*open.subtree).*task_.objective; }
+  Weight most() const {
+    return std::min({task_.forced.value_or(incumbent_.cost()), task_.ceiling, endless}) +
+           std::min(task_.tolerance, endless);
+  }
+  Weight bound() const {
+    const Weight least =
+        std::min<Weight>(incumbent_.cost(), open_bounds_.empty() ? endless : *open_bounds_.begin());
+    return least < endless ? std::min(least - 1, task_.ceiling) + 1 : 0;
+  }
+
+  void spawn(Open open) {
+    context_.pool.spawn(
+        [this, held = std::make_shared<Open>(std::move(open))] { explore(std::move(*held)); });
+  }
+
+  void raise(Open& open, Weight reached) {
+    const std::lock_guard lock(mutex_);
+    open_bounds_.erase(open_bounds_.find(open.bound));
+    open_bounds_.insert(open.bound = std::max(open.bound, reached));
+    if (task_.on_bound) task_.on_bound(bound());
+  }
+
+  static void follow_known(Open& open) {
+    if (open.known)
+      open.subtree->solver().on_clause = [&](Lits clause) { open.known->check(*open.subtree, clause); };
+  }
+
+  void split(Open& open, const Branch& question) {
+    Subtree& subtree = *open.subtree;
+    Objective& objective = objective_of(open);
+    const Lit branch = subtree.literal(question);
+    objective.clear(subtree.solver());
+    subtree.solver().on_clause = nullptr;
+    Open other{std::make_unique<Subtree>(subtree), open.bound, {}};
+    if (open.known && open.known->denies(subtree, branch)) std::swap(open.known, other.known);
+    if (open.known && !open.known->denies(subtree, ~branch)) open.known.reset();
+    follow_known(open);
+    other.subtree->take_counters();  // This half reports them.
+    other.subtree->solver().add_clause({~branch});
+    subtree.solver().add_clause({branch});
+    ++subtree.encoding.counters.splits;
+    objective.begin(subtree.solver());
+    {
+      const std::lock_guard lock(mutex_);
+      open_bounds_.insert(open.bound);
+    }
+    spawn(std::move(other));
+  }
+
+  // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
+  static bool cores_come_slowly(const Subtree& subtree, Counters& before) {
+    // Conflicts between thoughts of splitting, and the fewest cores that they should give.
+    const std::uint64_t patience = subtree.instance().tuning().slice_work * 2 / 5, enough_cores = 20;
+    const Counters since = subtree.counters() - before;
+    if (since.conflicts < patience) return false;
+    before = subtree.counters();
+    return since.cores * patience <= enough_cores * since.conflicts;
+  }
+
+  void explore(Open open) {
+    Subtree& subtree = *open.subtree;
+    Solver& solver = subtree.solver();
+    Objective& objective = objective_of(open);
+    const Subtree::Target target{[&] { return most(); },
+                                 [&](Weight cost) { incumbent_.offer(subtree, cost); }, nullptr,
+                                 &incumbent_.cost()};
+    follow_known(open);
+    objective.harden(solver, most());
+    objective.begin(solver);
+    const bool splits = subtree.instance().tuning().splitting && !subtree.instance().large();
+    Counters before = subtree.counters();
+    Status status = open.bound > most() ? Status::unsatisfiable : Status::unknown;
+    while (status == Status::unknown && !context_.cancelled()) {
+      status = subtree.minimise(objective, {}, target, solver.work() + 3 * subtree.slice());
+      raise(open, objective.bound());
+      if (status != Status::unknown || context_.cancelled() || !splits) continue;
+      if (!cores_come_slowly(subtree, before)) continue;
+      if (const std::optional<Branch> question = subtree.branch({})) split(open, *question);
+    }
+    if (open.known && status == Status::unsatisfiable) open.known->check(subtree, {});
+    solver.on_clause = nullptr;
+    context_.count(subtree.take_counters());
+    if (status == Status::unknown) return;
+    const std::lock_guard lock(mutex_);
+    open_bounds_.erase(open_bounds_.find(open.bound));
+    std::erase_if(leaves_, [&](const Open& leaf) { return objective_of(leaf).bound() > most(); });
+    if (status == Status::satisfiable) leaves_.push_back(std::move(open));
+  }
+
+  const Minimisation& task_;
+  Incumbent& incumbent_;
+  Context& context_;
+  std::mutex mutex_;
+  std::multiset<Weight> open_bounds_;
+  std::vector<Open> leaves_;
+};
+
+}  // namespace
+
+Optimum optimise(Forest& forest, const Minimisation& task, Incumbent& incumbent, Context& context) {
+  return BranchAndBound(task, incumbent, context).run(forest);
+}
+
+}  // namespace boolfit::search

@@ -1,0 +1,135 @@
+// The techniques that only long searches use. Each test checks from the counters that it has reached one.
+
+#include "boolfit/model/error.hpp"
+#include "cases.hpp"
+#include "oracle/planted.hpp"
+
+namespace boolfit::brute {
+namespace {
+
+std::uint64_t counter(const Identification& result, const std::string& name) {
+  const auto& counters = result.statistics.counters;
+  return std::map(counters.begin(), counters.end()).at(name);
+}
+
+IdentifyOptions counting() {
+  IdentifyOptions options;
+  options.threads = 1;
+  options.count = true;
+  options.limit = 1;
+  return options;
+}
+
+void require_same_census(const Problem& problem, const Identification& a, const Identification& b) {
+  REQUIRE(a.score.value_or(no_weight) == b.score.value_or(no_weight));
+  REQUIRE(a.census.value_or(Census()).exact);
+  REQUIRE(describe(a.census.value_or(Census()), problem.pkn) ==
+          describe(b.census.value_or(Census()), problem.pkn));
+}
+
+// One readout, whose regulators are twelve stimuli.
+Problem crowded_problem(Dice& dice) {
+  constexpr Node readout = 12;
+  Problem problem;
+  for (Node node = 0; node <= readout; ++node) problem.pkn.add_node("n" + std::to_string(node));
+  for (Node node = 0; node < readout; ++node) {
+    problem.pkn.add_edge({node, true}, readout);
+    problem.data.stimuli.push_back(node);
+  }
+  problem.data.readouts = {readout};
+  const Node a = dice.below(6), b = 6 + dice.below(6);
+  for (int e = 0; e < 6; ++e) {
+    Experiment& experiment = problem.data.experiments.emplace_back();
+    for (Node node = 0; node < readout; ++node) experiment.clamps.push_back({node, dice.percent(70)});
+    const double level = experiment.clamps[a].value && experiment.clamps[b].value ? 0.9 : 0.1;
+    experiment.points = {{0, {{readout, 1 - level}}}, {1, {{readout, level}}}};
+  }
+  return problem;
+}
+
+}  // namespace
+
+TEST_CASE("a node with twelve regulators", "[techniques][wide]") {
+  std::uint64_t separations = 0;
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    Dice dice(seed);
+    const Problem problem = crowded_problem(dice);
+    IdentifyOptions options;
+    options.force_weight = 0;
+    options.force_size = 2;
+    const Identification result = boolfit::identify(problem, options);
+    REQUIRE(lines(result.networks, problem.pkn) ==
+            lines(brute::identify(problem, options).networks, problem.pkn));
+    separations += counter(result, "separations");
+  }
+  REQUIRE(separations > 0);
+}
+
+TEST_CASE("deleting clauses and collecting the diagram's garbage change no answer", "[techniques]") {
+  const Problem problem = plant({20, 10, 5, 4, Rest::both, 7}).problem;
+  IdentifyOptions options = counting();
+  options.tuning.learnt_clauses = options.tuning.zdd_vertices = 1 << 30;
+  const Identification plain = boolfit::identify(problem, options);
+  REQUIRE(counter(plain, "deleted_clauses") + counter(plain, "zdd_collections") == 0);
+  options.tuning.learnt_clauses = options.tuning.zdd_vertices = 0;
+  options.tuning.restart_conflicts = 1;
+  const Identification tidy = boolfit::identify(problem, options);
+  require_same_census(problem, plain, tidy);
+  CHECK(counter(tidy, "deleted_clauses") > 0);
+  CHECK(counter(tidy, "zdd_collections") > 0);
+}
+
+TEST_CASE("threads that overflow the exchange of clauses find the same family", "[techniques][threads]") {
+  const Problem problem = plant({14, 6, 5, 3, Rest::none, 3}).problem;
+  IdentifyOptions options = counting();
+  const Identification alone = boolfit::identify(problem, options);
+  options.threads = 4;
+  options.tuning.slice_work = 30;
+  options.tuning.exchange_backlog = 1;
+  // Which thread runs when is not ours to choose, so it may take several runs.
+  std::uint64_t imported = 0, dropped = 0;
+  for (int run = 0; run < 200 && !(imported && dropped); ++run) {
+    const Identification shared = boolfit::identify(problem, options);
+    require_same_census(problem, alone, shared);
+    imported += counter(shared, "imported_clauses");
+    dropped += counter(shared, "dropped_clauses");
+  }
+  CHECK(imported > 0);
+  CHECK(dropped > 0);
+}
+
+TEST_CASE("following a network that is not the best stops the search", "[techniques]") {
+  const Problem problem = plant({12, 6, 4, 0, Rest::both, 1}).problem;
+  const Network empty{std::vector<Function>(problem.pkn.size())};
+  IdentifyOptions options = counting();
+  options.known_solution = &empty;
+  REQUIRE_THROWS_WITH(boolfit::identify(problem, options), Catch::Contains("excludes the known solution"));
+}
+
+TEST_CASE("a stopped search lists its best network at that network's own weight", "[techniques]") {
+  const Problem problem = plant({20, 10, 5, 2, Rest::both, 7}).problem;
+  std::atomic<bool> cancel = false;
+  IdentifyOptions options;
+  options.threads = 1;
+  options.size_price = 5;
+  options.tuning.slice_work = 100;
+  options.cancel = &cancel;
+  options.progress = [&](const Progress& progress) { cancel = progress.best.has_value(); };
+  const Identification result = boolfit::identify(problem, options);
+  REQUIRE(result.cancelled);
+  REQUIRE_FALSE(result.optimal);
+  REQUIRE(result.networks.size() == 1);
+  REQUIRE(result.weighed);
+  const Weight weight = fit(problem, result.networks, {}).at(0).weight.value_or(no_weight);
+  CHECK(result.weight.value_or(no_weight) == weight);
+  CHECK(result.score.value_or(no_weight) ==
+        weight + 5 * static_cast<Weight>(result.networks.network_size(0)));
+}
+
+TEST_CASE("a tuning value outside its range is refused", "[techniques]") {
+  IdentifyOptions options;
+  options.tuning.box_terms = 33;
+  REQUIRE_THROWS_AS(boolfit::identify(plant({}).problem, options), InputError);
+}
+
+}  // namespace boolfit::brute
