@@ -79,9 +79,9 @@ std::optional<Literal> Treatments::treatment(std::string_view word) const {
   if (stimulated && inhibited) {
     const bool is_stimulus = std::binary_search(stimuli_.begin(), stimuli_.end(), *stimulated);
     if (is_stimulus == std::binary_search(inhibitors_.begin(), inhibitors_.end(), *inhibited))
-      throw InputError(
-          fmt::format("'{}' could stimulate {} or inhibit {}; name one of them among the treatments", word,
-                      pkn_.name(*stimulated), pkn_.name(*inhibited)));
+      throw InputError(fmt::format(
+          "'{}' could stimulate {} or inhibit {}; name the one that you mean with --stimuli or --inhibitors",
+          word, pkn_.name(*stimulated), pkn_.name(*inhibited)));
     return is_stimulus ? Literal{*stimulated, true} : Literal{*inhibited, false};
   }
   if (stimulated) return Literal{*stimulated, true};

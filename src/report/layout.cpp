@@ -16,6 +16,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "boolfit/model/graph.hpp"
 #include "report/markup.hpp"
 
 namespace boolfit {
@@ -95,7 +96,9 @@ std::vector<bool> feedback_arrows(const std::vector<LayoutBox>& boxes,
   std::vector<bool> upward(arrows.size());
   for (const std::size_t i : order) {
     const std::size_t from = arrows[i].from, to = arrows[i].to;
-    upward[i] = distances(downward, {to})[from] != unreached;
+    upward[i] = reachable(boxes.size(), {static_cast<Node>(to)}, [&](Node box, auto go) {
+      for (const std::size_t next : downward[box]) go(static_cast<Node>(next));
+    })[from];
     downward[upward[i] ? to : from].push_back(upward[i] ? from : to);
   }
   return upward;

@@ -78,8 +78,7 @@ class Identifier {
 
     if (witness || errors || request_.evidence.suspects) {
       gather_evidence(witness, errors);
-      // The record has grown. It is never replaced alone, in case another run has written the list meanwhile.
-      save(list_.record ? list_ : ListFiles());
+      save(list_.again());
     }
     if (page) write_page(*page);
     if (request_.resting_state) find_resting_state();

@@ -61,6 +61,10 @@ std::string list_digest(const Family& networks, const Pkn& pkn);
 /// A networks file and the record beside it; either may be null.
 struct ListFiles {
   OutputFile *networks = nullptr, *record = nullptr;
+
+  /// What to publish when the record has grown. It is never replaced alone, in case another run has written
+  /// the list meanwhile; a stream has no record, and takes its list once.
+  ListFiles again() const { return record ? *this : ListFiles(); }
 };
 
 /// Ties `record` to the list and to its shard, replaces the files together, and returns the record's text.

@@ -46,12 +46,14 @@ class Validator {
     const Validation& validation = result_.validation = {std::move(judgements), options_.size_price};
     result_.true_positives =
         networks_where([](const Judgement& one) { return one.verdict == Verdict::true_positive; });
+    // The list is saved first, so that nothing which follows can lose it.
+    save(list);
     if (table) finish(*table, validation.csv());
     if (tee) finish(*tee, validation.closing_line());
-    if (errors || request_.evidence.suspects) find_errors(errors);
-
-    result_.seconds = job_.seconds();
-    result_.record = publish(list, result_.true_positives, problem().pkn, record(), request_.shard);
+    if (errors || request_.evidence.suspects) {
+      find_errors(errors);
+      save(list.again());
+    }
     return std::move(result_);
   }
 
@@ -154,6 +156,11 @@ class Validator {
     suspects.proved &= validation.best_proved();
     if (!suspects.proved) result_.stop = job_.cause();
     if (file) finish(*file, suspects_csv(suspects, problem()));
+  }
+
+  void save(ListFiles files) {
+    result_.seconds = job_.seconds();
+    result_.record = publish(files, result_.true_positives, problem().pkn, record(), request_.shard);
   }
 
   Json record() const {
