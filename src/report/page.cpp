@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "report/findings.hpp"
 #include "report/markup.hpp"
@@ -209,11 +210,14 @@ class Page {
     if (findings_.contradictions.empty()) return;
     html_ +=
         "<h3>Contradicted measurements</h3><p class=\"quiet\">Each points to a faulty measurement, or to an "
-        "edge "
-        "that the prior network lacks.";
+        "edge that the prior network lacks.";
     if (findings_.examined)
       put(html_, " All best fits of {} were compared.", counted(findings_.examined, "network"));
     html_ += "</p>";
+    const auto suspects = findings_.contradictions | std::views::transform(&Contradiction::suspect);
+    for (const std::string& sentence :
+         suspect_readouts(findings_.problem, std::ranges::to<std::vector>(suspects)))
+      put(html_, "<p>{}</p>", escaped(sentence));
     folded(findings_.contradictions.size(), 20,
            "<table><tr><th>Experiment</th><th>Readout</th><th>Time</th><th>Measured</th><th>Contradicted "
            "by</th><th>How</th></tr>",

@@ -49,10 +49,6 @@ void find_contradictions(Findings& findings, const ClosestFit& best, const FitOp
 
 }  // namespace
 
-const char* explanation(const Suspect& suspect) {
-  return suspect.unsettled ? "the network would not stay there" : "the trace misses it";
-}
-
 Report make_report(const Problem& problem, const Family& networks, const Provenance& provenance,
                    const ReportOptions& options) {
   Report report;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "boolfit/io/table.hpp"
@@ -102,9 +103,11 @@ std::string suspects_csv(const Suspects& suspects, const Problem& problem) {
 std::string suspects_summary(const Suspects& suspects, const Problem& problem) {
   constexpr std::size_t shown = 5;
   std::vector<Suspect> sorted = suspects.measurements;
-  const auto certain = static_cast<std::size_t>(
-      std::stable_partition(sorted.begin(), sorted.end(), [](const Suspect& s) { return s.always; }) -
-      sorted.begin());
+  // The clearest contradictions come first.
+  std::ranges::stable_sort(sorted, std::greater(), [](const Suspect& suspect) {
+    return std::pair(suspect.always, std::abs(suspect.measurement.value - 0.5));
+  });
+  const auto certain = static_cast<std::size_t>(std::ranges::count_if(sorted, &Suspect::always));
   std::string text = fmt::format(
       "Every best fit of these networks contradicts {}{}{}.\n", counted(certain, "measurement"),
       certain < sorted.size() ? fmt::format("; some contradict {} more", sorted.size() - certain) : "",
@@ -118,6 +121,8 @@ std::string suspects_summary(const Suspects& suspects, const Problem& problem) {
                     suspect.always ? "every fit" : "some fits", explanation(suspect));
   }
   if (sorted.size() > shown) text += fmt::format("  and {} more\n", sorted.size() - shown);
+  for (const std::string& sentence : suspect_readouts(problem, suspects.measurements))
+    text += sentence + '\n';
   return text;
 }
 

@@ -82,6 +82,22 @@ class RestTest(CommandTest):
         self.boolfit("validate", *self.gate, empty, "--errors", "errors.csv")
         self.assertEqual([row["reason"] for row in self.rows("errors.csv")], ["missed"] * 2)
 
+    def test_errors_point_to_a_readout_that_the_pkn_cannot_reach(self):
+        rows = [
+            f"{a},{b},{time},{int(a and time > 0)},{int(b and time > 0)}\n"
+            for a in (0, 1)
+            for b in (0, 1)
+            for time in range(5)
+        ]
+        problem = (
+            self.write("gap.sif", "a 1 x\na 1 y\nb 1 z\n"),
+            self.write("gap.csv", "TR:a,TR:b,DA:ALL,DV:x,DV:y\n" + "".join(rows)),
+        )
+        text = self.boolfit("identify", *problem, "--errors", "errors.csv", "--report", "page.html").stdout
+        for shown in (text, self.read("page.html")):
+            self.assertIn("by readout: y (8 of 20).", shown)
+            self.assertIn("for y: the prior network may lack a path", shown)
+
     def test_the_certificate_shows_the_resting_state_and_the_outcomes(self):
         self.boolfit("identify", *self.brake, "--witness", "proof.json")
         self.assertIn("resting state and each", self.boolfit("replay", *self.brake, "proof.json").stdout)

@@ -37,6 +37,10 @@ Report make_report(const Problem& problem, const Family& networks, const Provena
 /// In plain words, how the best fits contradict the measurement.
 const char* explanation(const Suspect& suspect);
 
+/// Sentences on how the suspects fall among the readouts, and on a readout that has too many for noise to
+/// explain. None for a few suspects.
+std::vector<std::string> suspect_readouts(const Problem& problem, const std::vector<Suspect>& suspects);
+
 /// A share as people read it. Only none is 0%, and only all is 100%.
 std::string percent(double share);
 
