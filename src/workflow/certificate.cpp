@@ -4,6 +4,8 @@
 
 #include <cstdio>
 #include <cstring>
+#include <map>
+#include <utility>
 
 #include "io/text.hpp"
 #include "workflow/json.hpp"
@@ -13,6 +15,7 @@ namespace boolfit::workflow {
 namespace {
 
 constexpr const char* certificate_format = "boolfit-certificate";
+constexpr int certificate_version = 2;
 
 template <class Items, class Append>
 void append_array(std::string& text, const Items& items, Append append) {
@@ -50,26 +53,43 @@ Json parse(const Input& input, const Job& job, const Json::parser_callback_t& wa
 
 class CertificateReader {
  public:
-  CertificateReader(const std::string& file, const Pkn& pkn, const std::vector<std::string>& names)
-      : file_(file), pkn_(pkn) {
+  CertificateReader(const std::string& file, const Pkn& pkn, const CertificateHeader& header)
+      : file_(file), pkn_(pkn), window_(header.window) {
     State seen(pkn.size());
-    for (const auto& name : names)
+    for (const auto& name : header.nodes)
       if (const auto found = pkn.find(name)) seen.set(columns_.emplace_back(*found));
-    if (names.size() != pkn.size() || !seen.all())
+    if (header.nodes.size() != pkn.size() || !seen.all())
       fail("its nodes are not the PKN's; give the files and reading options that it was made with");
   }
 
-  CertifiedNetwork read(const Field& entry) const {
-    CertifiedNetwork result{entry["row"].as<std::size_t>(),
-                            entry["weight"].as<Weight>(),
-                            {std::vector<Function>(pkn_.size())},
-                            {}};
-    for (const Field& terms : entry["functions"].members()) {
-      Function& function = result.network.functions[node(std::string(terms.name()))];
-      for (const Field& literals : terms.elements()) function.push_back(term(literals));
-      std::sort(function.begin(), function.end());
+  void read(const Field& entry, const std::function<void(const CertifiedNetwork&)>& visit) {
+    const auto row = entry["row"].as<std::size_t>();
+    const auto weight = entry["weight"].as<Weight>();
+    if (entry.has("like")) {
+      const auto like = recent_.find(entry["like"].as<std::size_t>());
+      if (like == recent_.end()) entry["like"].fail("the row of a recent full entry");
+      const auto& [base, evidence] = like->second;
+      return visit({row, weight, network(entry, base), evidence});
     }
-    Witness& witness = result.witness;
+    std::pair full(network(entry, {std::vector<Function>(pkn_.size())}), witness(entry));
+    visit({row, weight, full.first, full.second});
+    recent_.emplace(row, std::move(full));
+    if (recent_.size() > window_) recent_.erase(recent_.begin());
+  }
+
+ private:
+  Network network(const Field& entry, Network base) const {
+    for (const Field& terms : entry["functions"].members()) {
+      Function& function = base.functions[node(std::string(terms.name()))];
+      function.clear();
+      for (const Field& literals : terms.elements()) function.push_back(term(literals));
+      std::ranges::sort(function);
+    }
+    return base;
+  }
+
+  Witness witness(const Field& entry) const {
+    Witness witness;
     if (entry.has("resting_state")) witness.rest = state(entry["resting_state"]);
     for (const Field& experiment : entry["experiments"].elements()) {
       auto& states = witness.trace.emplace_back();
@@ -81,10 +101,9 @@ class CertificateReader {
       witness.endings.push_back(
           {updates(outcome["updates"]), state(outcome["state"]), state(outcome["open"])});
     }
-    return result;
+    return witness;
   }
 
- private:
   [[noreturn]] void fail(const std::string& message) const { throw InputError(file_ + ": " + message); }
 
   Node node(const std::string& name) const {
@@ -124,19 +143,22 @@ class CertificateReader {
 
   const std::string& file_;
   const Pkn& pkn_;
+  std::size_t window_;
   std::vector<Node> columns_;
+  std::map<std::size_t, std::pair<Network, Witness>> recent_;  ///< Full entries, by row.
 };
 
 }  // namespace
 
 CertificateWriter::CertificateWriter(OutputFile& file, const Inputs& inputs, const FitOptions& options,
-                                     std::size_t listed)
-    : file_(file) {
-  Json json = json_header(certificate_format, inputs.digests);
+                                     std::size_t listed, std::size_t window)
+    : file_(file), window_(window) {
+  Json json = json_header(certificate_format, inputs.digests, certificate_version);
   json["semantics"] = spelling(options.semantics);
   json["rest"] = spelling(inputs.problem.constraints.rest);
   json["factor"] = options.factor;
   json["listed"] = listed;
+  json["window"] = window;
   json["nodes"] = inputs.problem.pkn.names();
   json["experiments"] = Json::array();
   for (const Experiment& experiment : inputs.problem.data.experiments) {
@@ -178,20 +200,34 @@ std::string CertificateWriter::evidence(const Witness& witness) const {
   return text;
 }
 
-void CertificateWriter::add(std::size_t row, const Network& network, Weight weight,
-                            const std::string& evidence) {
-  std::string text =
-      fmt::format("{}\n{{\"row\":{},\"weight\":{},\"functions\":{{", first_ ? "" : ",", row, weight);
-  first_ = false;
+std::string CertificateWriter::functions(const Network& network, const Network& base) const {
+  std::string text = "{";
   for (Node node = 0; node < network.functions.size(); ++node) {
-    if (network.functions[node].empty()) continue;
-    text.append(text.back() == '{' ? "" : ",").append(quoted_names_[node]).append(":");
+    if (network.functions[node] == base.functions[node]) continue;
+    text.append(text.size() == 1 ? "" : ",").append(quoted_names_[node]).append(":");
     append_array(text, network.functions[node], [&](const Term& term) {
       append_array(text, term,
                    [&](Literal l) { text.append(l.value ? "\"" : "\"!").append(quoted_names_[l.node], 1); });
     });
   }
-  file_.write(text + "}," + evidence + "}");
+  return text + '}';
+}
+
+void CertificateWriter::add(std::size_t row, Network network, Weight weight, std::string evidence) {
+  file_.write(
+      fmt::format("{}\n{{\"row\":{},\"weight\":{},", std::exchange(first_, false) ? "" : ",", row, weight));
+  if (const auto known = by_evidence_.find(evidence); known != by_evidence_.end()) {
+    const FullEntry& like = *known->second;
+    return file_.write(
+        fmt::format(R"("like":{},"functions":{}}})", like.row, functions(network, like.network)));
+  }
+  const Network empty{std::vector<Function>(network.functions.size())};
+  file_.write(fmt::format(R"("functions":{},{}}})", functions(network, empty), evidence));
+  const FullEntry& entry = recent_.emplace_back(row, std::move(network), std::move(evidence));
+  by_evidence_.emplace(entry.evidence, &entry);
+  if (recent_.size() <= window_) return;
+  by_evidence_.erase(recent_.front().evidence);
+  recent_.pop_front();
 }
 
 void CertificateWriter::commit() { finish(file_, "\n]}\n"); }
@@ -203,25 +239,26 @@ CertificateHeader read_certificate_header(const Input& input, const Job& job) {
   const Field top(json, input.name());
   if (!top.has("format") || json["format"] != certificate_format)
     throw InputError(input.name() + ": not a certificate; --witness writes one");
-  check_version(top);
+  check_version(top, certificate_version);
   const int factor = top["factor"].as<int>();
   if (factor < 2 || factor % 2) top["factor"].fail("a positive even number");
   return {top["semantics"].as<Semantics>(),
           top.has("rest") ? top["rest"].as<Rest>() : Rest::none,
           factor,
           top["listed"].as<std::size_t>(),
+          top.has("window") ? top["window"].as<std::size_t>() : 0,
           read_digests(top),
           top["nodes"].as<std::vector<std::string>>()};
 }
 
 void scan_certificate(const Input& input, const CertificateHeader& header, const Pkn& pkn, const Job& job,
                       const std::function<void(const CertifiedNetwork&)>& visit) {
-  const CertificateReader reader(input.name(), pkn, header.nodes);
+  CertificateReader reader(input.name(), pkn, header);
   bool in_networks = false;
   parse(input, job, [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth == 1 && event == Json::parse_event_t::key) in_networks = parsed == "networks";
     if (!in_networks || depth != 2 || event != Json::parse_event_t::object_end) return true;
-    visit(reader.read({parsed, input.name(), "networks"}));
+    reader.read({parsed, input.name(), "networks"}, visit);
     return false;
   });
 }

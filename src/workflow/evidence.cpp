@@ -14,6 +14,8 @@
 namespace boolfit::workflow {
 namespace {
 
+constexpr std::size_t widest_window = 1024;
+
 /// Batches give progress a pulse, and bound the witnesses that wait to be written in the order of their rows.
 std::size_t batch_size(const Problem& problem) {
   std::size_t values = 1;
@@ -29,13 +31,14 @@ std::vector<Fit> weigh(const Inputs& inputs, const Family& networks, const FitOp
   std::optional<CertificateWriter> writer;
   std::vector<std::string> evidence;
   WitnessSink sink;
+  const std::size_t most = batch_size(inputs.problem);
   if (certificate) {
-    CertificateWriter& opened = writer.emplace(*certificate, inputs, options, networks.size());
+    CertificateWriter& opened =
+        writer.emplace(*certificate, inputs, options, networks.size(), std::min(most, widest_window));
     sink = [&](std::size_t i, const Witness& witness) { evidence[i] = opened.evidence(witness); };
   }
 
   std::vector<Fit> fits;
-  const std::size_t most = batch_size(inputs.problem);
   while (fits.size() < networks.size() && !job.stopping()) {
     job.report({"weighing networks", {}, {}, static_cast<double>(fits.size()), networks.size()});
     std::vector<std::size_t> rows(std::min(most, networks.size() - fits.size()));
@@ -45,7 +48,7 @@ std::vector<Fit> weigh(const Inputs& inputs, const Family& networks, const FitOp
     fits.insert(fits.end(), batch.begin(), batch.end());
     for (std::size_t i = 0; writer && i < rows.size(); ++i)
       if (const auto weight = batch[i].weight; weight && !evidence[i].empty())
-        writer->add(first_row + rows[i], networks.network(rows[i]), *weight, evidence[i]);
+        writer->add(first_row + rows[i], networks.network(rows[i]), *weight, std::move(evidence[i]));
   }
   fits.resize(networks.size());
   if (writer) writer->commit();

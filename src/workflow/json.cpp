@@ -5,24 +5,16 @@
 #include "io/text.hpp"
 
 namespace boolfit::workflow {
-namespace {
-
-constexpr int format_version = 1;
-
-}  // namespace
 
 std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-Json json_header(const char* format, const std::vector<InputDigest>& digests) {
+Json json_header(const char* format, const std::vector<InputDigest>& digests, int version) {
   Json inputs = Json::array();
   for (const auto& [role, path, sha256] : digests)
     inputs.push_back({{"role", role}, {"path", path}, {"sha256", sha256}});
-  return {{"format", format},
-          {"format_version", format_version},
-          {"boolfit", BOOLFIT_VERSION},
-          {"inputs", inputs}};
+  return {{"format", format}, {"format_version", version}, {"boolfit", BOOLFIT_VERSION}, {"inputs", inputs}};
 }
 
 Field Field::operator[](const char* key) const {
@@ -55,9 +47,9 @@ void Field::fail(std::string_view expected) const {
       json_->is_structured() ? std::string("an ") + json_->type_name() : quote(json_text(*json_)), expected));
 }
 
-void check_version(const Field& file) {
+void check_version(const Field& file, int latest) {
   const Field version = file["format_version"];
-  if (version.as<int>() != format_version) version.fail("a version that this boolfit reads");
+  if (version.as<int>() < 1 || version.as<int>() > latest) version.fail("a version that this boolfit reads");
 }
 
 std::vector<InputDigest> read_digests(const Field& file) {

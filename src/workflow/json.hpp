@@ -24,7 +24,7 @@ Json to_json(const Value& value) {
 std::string json_text(const Json& json, int indent = -1);
 
 /// The format, its version, ours, and the inputs' digests.
-Json json_header(const char* format, const std::vector<InputDigest>& digests);
+Json json_header(const char* format, const std::vector<InputDigest>& digests, int version = 1);
 
 /// Part of a stored file, read with a check of its type. A fault is an InputError that names file and field.
 /// It refers to all that it is given.
@@ -77,8 +77,8 @@ class Field {
   std::string_view name_;
 };
 
-/// Refuses a format version that is not ours.
-void check_version(const Field& file);
+/// Refuses a format version after `latest`.
+void check_version(const Field& file, int latest = 1);
 std::vector<InputDigest> read_digests(const Field& file);
 
 /// Blames what the JSON parser finds wrong on the file, which should have been `kind`.

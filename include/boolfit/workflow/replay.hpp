@@ -8,7 +8,7 @@ struct ReplayRequest {
   ProblemRequest problem;  ///< The rules are the certificate's.
   Input certificate;
   NetworksRequest networks;  ///< If given, it must certify exactly these.
-  /// A file is read one network at a time; a pipe is held in memory, up to `max_memory_mb`.
+  /// A file is read as a stream; a pipe is held in memory, up to `max_memory_mb`.
   Limits limits;
 };
 
