@@ -10,7 +10,7 @@ class MergeCommand : public Command {
   void declare(Parser& parser) override {
     parser.add("PARTS", paths_, "The networks file of each part, with its record beside it").required();
     parser
-        .add("--output", request_.networks_path,
+        .add("-o,--output", request_.networks_path,
              "Write the joined networks to this CSV, and a record to OUTPUT.json")
         .required();
     parser.flag("--json", terminal_.json, "Print the joined record in place of the summary");

@@ -14,7 +14,7 @@ class ValidateCommand : public Command {
         parser, request_.networks, "NETWORKS",
         "The networks to check: a networks CSV, whose record gives the rules and the price, or one model")
         .required();
-    parser.add("--output", request_.networks_path,
+    parser.add("-o,--output", request_.networks_path,
                "Write the true positives to this CSV, and a record to OUTPUT.json");
     parser.add("--table", request_.table_path, "Write each network's weights and verdict to this CSV");
     parser.add("--tee", request_.tee_path, "Write the closing line to this file too");

@@ -31,6 +31,12 @@ void check(const IdentifyRequest& request) {
   check_shard(request.shard);
 }
 
+/// A search that is stopped before it lists a member of the family lists its best network instead.
+bool proved_minimal(const Identification& found, const IdentifyRequest& request) {
+  const bool may_be_incumbent = found.cancelled && !found.cut && found.networks.size() == 1;
+  return found.complete || ((found.optimal || request.force_weight) && !found.undecided && !may_be_incumbent);
+}
+
 Json census_json(const Census& census, const Pkn& pkn) {
   const auto frequencies = [&](const auto& uses) {
     std::map<std::string, Json> sorted;
@@ -69,6 +75,7 @@ class Identifier {
 
     const Identification& found = result_.found = search_networks(problem(), options_, job_);
     if (found.cancelled) result_.stop = job_.cause();
+    if (request_.family != FamilyKind::all) result_.minimal = proved_minimal(found, request_);
     if (request_.candidates && !found.cancelled) count_dropped();
     // The list is saved first, so that nothing which follows can lose it.
     save(list_);
@@ -190,6 +197,7 @@ class Identifier {
     set_list(json, found.networks);
     json["optimal"] = found.optimal;
     json["complete"] = found.complete;
+    json["minimal"] = to_json(result_.minimal);
     json["cut"] = found.cut;
     json["undecided_checks"] = found.undecided;
     if (result_.dropped) json["dropped"] = *result_.dropped;

@@ -78,6 +78,8 @@ std::string list_summary(const IdentifyRequest& request, const IdentifyResult& r
   if (found.complete) return fmt::format("{}: proved to be all of {}.\n", head, whole);
   if (!found.optimal && !request.force_weight)
     return head + ": the best found so far, not proved best or minimal.\n";
+  if (result.minimal == false && !found.cut)
+    return fmt::format("{}: not proved minimal, nor to be all of {}.\n", head, whole);
   if (!found.cut || found.cancelled) return fmt::format("{}: not proved to be all of {}.\n", head, whole);
   if (request.diverse) return fmt::format("{}: a diverse choice from {}.\n", head, whole);
   if (request.sample)

@@ -47,9 +47,11 @@ std::string score_claim(const Record& record) {
   else if (record["optimal"].as<bool>())
     claim += fmt::format(" is proved least: no {} does better.", rivals(record));
   else if (bound == score)
-    claim += " is proved least, but the networks are not proved minimal.";
+    claim += " is proved least.";
   else
     claim += fmt::format(" is the best found, and is not proved least; none is below {}.", bound);
+  if (record.top().has("minimal") && record["minimal"].as<std::optional<bool>>() == false)
+    claim += " The listed networks are not proved minimal.";
   if (price) claim += fmt::format(" The score is the weight of the misfit, plus {} for each literal.", price);
   if (record.top().has("weighed") && !record["weighed"].as<bool>())
     claim += " The best network may fit better than that.";
@@ -115,12 +117,12 @@ void RecordedRun::hand_down_scoring(FitRequest& request) {
   if (request.factor == options["factor"].as<int>()) hand_down("size_price", request.size_price, 0);
 }
 
-void RecordedRun::hand_down_reading(FitRequest& request) {
-  hand_down("semantics", request.semantics, spelling(Semantics::general));
+void RecordedRun::hand_down_reading(FitRequest& request, std::initializer_list<std::string_view> except) {
   if (!same_files_) return;
   const Json usual{{"normalize", "none"}, {"replicates", "average"}, {"compress", false}};
-  visit_reading(request.problem.reading,
-                [&](const char* key, auto& value) { hand_down(key, value, usual.value(key, Json())); });
+  visit_reading(request.problem.reading, [&](const char* key, auto& value) {
+    if (!std::ranges::contains(except, key)) hand_down(key, value, usual.value(key, Json()));
+  });
 }
 
 std::string RecordedRun::assignment(const std::string& key) const {
@@ -136,8 +138,7 @@ void RecordedRun::mention(Inputs& inputs) const {
 std::string RecordedRun::objection(const Family& networks, const Pkn& pkn) const {
   if (!same_files_)
     return "The record does not show that these networks were learned from this prior network and these "
-           "data, "
-           "so nothing is known to be proved.";
+           "data, so nothing is known to be proved.";
   if (!record_.top().has("list_digest"))
     return fmt::format(
         "{} has no digest of its list, so nothing is known to be proved; run identify again to check it.",

@@ -13,8 +13,9 @@ class RecordedRun {
 
   /// The record's rules, price and factor.
   void hand_down_scoring(FitRequest& request);
-  /// Its semantics, and if it was made from the same files, the way to read them.
-  void hand_down_reading(FitRequest& request);
+  /// If it was made from the same files, the way to read them, but for the options whose keys are in
+  /// `except`.
+  void hand_down_reading(FitRequest& request, std::initializer_list<std::string_view> except = {});
 
   /// Gives an option its recorded value, unless it is given or the record has none. The summary mentions a
   /// value other than the `usual` one.

@@ -14,6 +14,7 @@ Study load_study(const StudyRequest& request, StudyResult& result, const Job& jo
   std::optional<RecordedRun> run;
   if (auto record = Record::of(request.networks)) {
     run.emplace(std::move(*record), settled);
+    run->hand_down("semantics", settled.semantics, spelling(Semantics::general));
     run->hand_down_reading(settled);
     run->hand_down_scoring(settled);
   }

@@ -63,6 +63,8 @@ class Validator {
   void load() {
     if (auto record = Record::of(request_.networks)) {
       RecordedRun& run = run_.emplace(std::move(*record), request_);
+      // A list that was learned on part of the data is checked on all of them.
+      run.hand_down_reading(request_, {"time_from", "time_to", "readouts", "experiments"});
       run.hand_down_scoring(request_);
       run.hand_down("weight_tolerance", request_.weight_tolerance, 0);
       run.hand_down("max_clause_length", request_.max_clause_length, 0);

@@ -122,7 +122,9 @@ class CaspotsOptions(CommandTest):
         problem = self.independent_choices(1)
         given = self.write("given.csv", "r0<-a,r0<-a+b,r0<-!c\n1,0,0\n1,1,0\n0,0,1\n")
         self.assert_fields(self.record("identify", *problem, "--networks", given), count=1, dropped=2)
-        self.assertIn("2 networks of those given", self.boolfit("identify", *problem, "--networks", given).stdout)
+        self.assertIn(
+            "2 networks of those given", self.boolfit("identify", *problem, "--networks", given).stdout
+        )
 
     def test_partial_functions(self):
         self.boolfit(
@@ -162,7 +164,15 @@ class CaspotsOptions(CommandTest):
         problem = self.independent_choices(2)
         self.boolfit("identify", *problem, "all.csv")
         self.boolfit(
-            "identify", *problem, "some.csv", "--networks", "all.csv", "--range-from", "010", "--range-length", 3
+            "identify",
+            *problem,
+            "some.csv",
+            "--networks",
+            "all.csv",
+            "--range-from",
+            "010",
+            "--range-length",
+            3,
         )
         self.assertEqual(self.networks("some.csv"), self.networks("all.csv")[10:13])
 
@@ -248,7 +258,9 @@ class Stopping(CommandTest):
 
     def check_stopped(self):
         record = json.loads(self.read("out.csv.json"))
-        self.assert_fields(record, stopped=True, complete=False, listed=self.read("out.csv").count("\n") - 1)
+        self.assert_fields(
+            record, stopped=True, complete=False, minimal=False, listed=self.read("out.csv").count("\n") - 1
+        )
 
     def test_time_limit(self):
         self.assertIn(

@@ -30,6 +30,14 @@ class Verdicts(CommandTest):
         self.assertEqual(self.networks("true.csv"), self.networks("given.csv")[1:2])
         self.assertEqual([row["weight"] for row in self.rows("table.csv")], ["31", "0", "102"])
 
+    def test_values_are_read_as_identify_read_them(self):
+        problem = self.dataset("growth-factor")
+        found = self.record("identify", *problem, "out.csv", "--threshold", 0.8, "--compress")
+        self.assert_fields(self.record("validate", *problem, "out.csv"), score=found["score"])
+        self.boolfit("identify", *problem, "early.csv", "--threshold", 0.8, "--time-to", 15)
+        options = self.record("validate", *problem, "early.csv")["options"]
+        self.assert_fields(options, threshold=0.8, time_to=None)
+
     def test_range(self):
         record = self.record("validate", *self.three_nodes(), "--range-from", 1, "--range-length", 1)
         self.assertEqual([network["row"] for network in record["networks"]], [1])
@@ -133,6 +141,45 @@ class Certificates(CommandTest):
         self.assert_refused(
             "damaged", "replay", *problem, self.write("bad.json", self.read("proof.json")[:-40])
         )
+
+    def test_networks_that_share_a_witness_take_little_room(self):
+        problem = self.independent_choices(4)
+        self.boolfit("identify", *problem, "out.csv", "--witness", "proof.json")
+        text = self.boolfit("replay", *problem, "proof.json", "--networks", "out.csv").stdout
+        self.assertIn(f"{7**4} networks replayed", text)
+        entries = json.loads(self.read("proof.json"))["networks"]
+        short = [i for i, entry in enumerate(entries) if "like" in entry]
+        self.assertGreater(len(short), 0.99 * len(entries))
+
+        corruptions = {
+            "cannot change": lambda whole: whole["networks"][short[0]]["functions"].update(r0=[]),
+            "not the 1 stated": lambda whole: whole["networks"][short[0]].update(weight=1),
+            "recent full entry": lambda whole: whole["networks"][short[1]].update(like=short[0]),
+            "'like' holds": lambda whole: whole.update(window=0),
+            "a version that": lambda whole: whole.update(format_version=3),
+        }
+        for message, corrupt in corruptions.items():
+            certificate = json.loads(self.read("proof.json"))
+            corrupt(certificate)
+            self.assert_refused(message, "replay", *problem, self.write("bad.json", json.dumps(certificate)))
+
+    def test_more_witnesses_than_the_window_holds(self):
+        """The hidden nodes that a network leaves out stay off, so each choice of them has its own trace."""
+        count = 11
+        edges = "".join(f"s 1 {h}{i}\n{h}{i} 1 r{i}\n" for i in range(count) for h in "gh")
+        header = "TR:s,DA:ALL," + ",".join(f"DV:r{i}" for i in range(count))
+        data = f"{header}\n0,0{',0' * count}\n0,5{',0' * count}\n1,5{',1' * count}\n"
+        problem = self.write("paths.sif", edges), self.write("paths.csv", data)
+        self.boolfit("identify", *problem, "twice.csv")
+        head, *rows = self.read("twice.csv").splitlines(keepends=True)
+        self.write("twice.csv", head + "".join(row * 2 for row in rows) + "".join(rows))
+        self.boolfit("validate", *problem, "twice.csv", "--witness", "proof.json", "--quiet")
+        certificate = json.loads(self.read("proof.json"))
+        self.assertGreater(
+            sum("like" not in entry for entry in certificate["networks"]), certificate["window"]
+        )
+        text = self.boolfit("replay", *problem, "proof.json", "--networks", "twice.csv").stdout
+        self.assertIn(f"{3 * 2**count} networks replayed", text)
 
     def test_limits_hold(self):
         self.boolfit("identify", *TOY, "--witness", "proof.json")

@@ -32,6 +32,8 @@ struct IdentifyRequest : SearchRequest {
 
 struct IdentifyResult : FitResult {
   Identification found;
+  /// Whether the listed networks are proved minimal. Empty for the family `all`, which does not ask it.
+  std::optional<bool> minimal;
   std::size_t limit = 0;               ///< The most networks that were to be listed.
   std::optional<State> resting_state;  ///< In a best fit of the first network.
   std::optional<Suspects> suspects;
