@@ -95,19 +95,28 @@ class PredictAndDesignTest(CommandTest):
 
 
 class DocumentedExamplesTest(CommandTest):
+    def test_the_bundled_example_finds_its_truth(self):
+        self.boolfit("identify", *self.dataset("growth-factor"), "out.csv")
+        self.boolfit("convert", "growth-factor/truth.bnet", "truth.csv")
+        [truth] = self.networks("truth.csv")
+        self.assertCountEqual(self.networks("out.csv"), [truth, truth - {"pi3k<-ras"} | {"pi3k<-egf"}])
+
     def test_the_tutorial_prints_what_it_shows(self):
-        self.dataset("and-gate")
-        shutil.copytree(ROOT / "datasets/growth-factor", self.folder, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "datasets", self.folder, dirs_exist_ok=True)
+        folder = self.folder
         environment = {**os.environ, "PATH": f"{Path(BOOLFIT).parent}{os.pathsep}{os.environ['PATH']}"}
         blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
         steps = [step for block in blocks for step in re.split(r"(?m)^\$ ", block.replace("\\\n", ""))[1:]]
         self.assertGreater(len(steps), 4)
         for step in steps:
             command, *shown = step.splitlines()
+            if command.startswith("cd "):
+                folder /= command.removeprefix("cd ")
+                continue
             done = subprocess.run(
                 command,
                 shell=True,
-                cwd=self.folder,
+                cwd=folder,
                 env=environment,
                 capture_output=True,
                 text=True,
