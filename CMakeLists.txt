@@ -27,6 +27,7 @@ endif()
 
 find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
@@ -42,6 +43,12 @@ function(boolfit_component name)
                                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(boolfit_${name} PUBLIC Boost::headers ${ARGN} PRIVATE fmt::fmt)
   target_link_libraries(boolfit INTERFACE boolfit_${name})
+endfunction()
+
+# For a file that Highway compiles once for each instruction set; see src/parallel/simd.hpp.
+function(boolfit_kernels component file)
+  set_source_files_properties(${file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_libraries(boolfit_${component} PRIVATE $<BUILD_INTERFACE:$<COMPILE_ONLY:hwy::hwy>>)
 endfunction()
 
 file(GLOB components CONFIGURE_DEPENDS src/*/CMakeLists.txt)

@@ -7,6 +7,8 @@ install(FILES README.md CHANGELOG.md DESTINATION share/doc/boolfit COMPONENT run
 install(DIRECTORY docs DESTINATION share/doc/boolfit COMPONENT runtime)
 install(DIRECTORY datasets DESTINATION share/boolfit COMPONENT runtime OPTIONAL)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
+
 set(manual_page ${PROJECT_BINARY_DIR}/boolfit.1)
 add_custom_command(
   OUTPUT ${manual_page}

@@ -45,6 +45,8 @@ Dataset simulate(const Network& network, const State& start, Dataset plan, const
   std::optional<LogicOde> ode;
   if (options.ode) ode.emplace(network, *options.ode);
   for (Experiment& experiment : plan.experiments) {
+    if (options.before_experiment)
+      options.before_experiment(&experiment - plan.experiments.data(), plan.experiments.size());
     std::vector<double> rounds;
     for (TimePoint& point : experiment.points) {
       rounds.push_back(options.rate * (point.time - experiment.points.front().time));

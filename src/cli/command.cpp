@@ -73,6 +73,7 @@ template Option Parser::add(const std::string&, std::optional<std::int64_t>&, co
 template Option Parser::add(const std::string&, std::optional<std::uint64_t>&, const std::string&);
 template Option Parser::add(const std::string&, std::optional<double>&, const std::string&);
 template Option Parser::add(const std::string&, std::vector<std::string>&, const std::string&);
+template Option Parser::add(const std::string&, std::vector<std::uint64_t>&, const std::string&);
 template Option Parser::add(const std::string&, std::vector<double>&, const std::string&);
 
 Option Parser::word(const std::string& names, const std::function<void(const std::string&)>& take,

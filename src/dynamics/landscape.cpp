@@ -2,49 +2,28 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <unordered_map>
 
-// The sanitizers start too late for a choice that is made while the program loads.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
-    !defined(__SANITIZE_ADDRESS__)
-#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define WIDE_VECTORS
-#endif
+#include "dynamics/landscape_kernels.hpp"
 
 namespace boolfit {
 namespace {
 
-constexpr Landscape::Cost impassable = 1 << 20, boundless = 1 << 30;
-constexpr std::size_t block_lanes = 8;
-using Block = Landscape::Cost __attribute__((vector_size(block_lanes * sizeof(Landscape::Cost))));
+constexpr Landscape::Cost impassable = 1 << 20;
 
 }  // namespace
-
-WIDE_VECTORS void Landscape::tabulate_images() {
-  images_.assign(marks_.size(), 0);
-  std::uint16_t* __restrict const images = images_.data();
-  const std::size_t count = images_.size();
-  for (const SmallNetwork::Term& term : network_.terms) {
-    const auto target = static_cast<std::uint16_t>(term.target),
-               tested = static_cast<std::uint16_t>(term.tested),
-               values = static_cast<std::uint16_t>(term.values);
-    std::uint16_t state = 0;
-    for (std::size_t i = 0; i < count; ++i, ++state) images[i] |= (state & tested) == values ? target : 0;
-  }
-}
 
 void Landscape::reset(const SmallNetwork& network, Semantics semantics, std::size_t points,
                       const std::vector<Charge>& charges) {
   network_ = network;
   semantics_ = semantics;
   points_ = points;
-  lanes_ = (2 * points + block_lanes - 1) / block_lanes * block_lanes;
+  lanes_ = (2 * points + landscape::block_lanes - 1) / landscape::block_lanes * landscape::block_lanes;
   least_.resize(lanes_);
   marks_.assign(std::size_t{1} << network.size, 0);
   row_count_ = 0;
-  tabulate_images();
+  images_.assign(std::max<std::size_t>(marks_.size(), 16), 0);
+  landscape::tabulate_images(network.terms, images_);
 
   // Each row of a table is an earlier one with one more node at 1.
   std::vector<Cost> raising((SmallNetwork::most_nodes + 1) * lanes_);
@@ -97,28 +76,15 @@ inline void Landscape::for_each_successor(Packed state, const Visit& visit) cons
   for (; single; single &= single - 1) visit(state ^ (single & -single));
 }
 
-WIDE_VECTORS void Landscape::close_component(std::size_t first) {
+void Landscape::close_component(std::size_t first) {
   const std::size_t lanes = lanes_, at = row_count_++ * lanes;
   if (rows_.size() < at + lanes) rows_.resize(2 * (at + lanes));
-  Cost* __restrict const row = &rows_[at];
-  Cost* __restrict const least = least_.data();
-  for (std::size_t block = 0; block < lanes; block += block_lanes) {
-    Block ahead = Block{} + boundless, here = ahead;
-    const auto lower = [](Block& bound, const Cost* some, const Cost* others = nullptr) {
-      Block costs, more{};
-      std::memcpy(&costs, some, sizeof costs);
-      if (others) std::memcpy(&more, others, sizeof more);
-      costs += more;
-      bound = costs < bound ? costs : bound;
-    };
-    for (std::size_t i = open_[first].first_successor; i < successors_.size(); ++i)
-      if (const std::int32_t mark = marks_[successors_[i]]; mark < 0) lower(ahead, &rows_[~mark + block]);
-    for (std::size_t i = first; i < open_.size(); ++i)
-      lower(here, &low_[(open_[i].state & 255) * lanes + block],
-            &high_[(open_[i].state >> 8) * lanes + block]);
-    std::memcpy(row + block, &ahead, sizeof ahead);
-    std::memcpy(least + block, &here, sizeof here);
-  }
+  Cost* const row = &rows_[at];
+  Cost* const least = least_.data();
+  landscape::least_costs(
+      {std::span(open_).subspan(first), std::span(successors_).subspan(open_[first].first_successor),
+       marks_.data(), rows_.data(), low_.data(), high_.data(), lanes},
+      row, least);
   for (std::size_t i = first; i < open_.size(); ++i) marks_[open_[i].state] = ~static_cast<std::int32_t>(at);
   Cost payment = 0, missed = 0;
   for (std::size_t point = points_; point-- > 0;) {

@@ -36,6 +36,11 @@ class Landscape {
     Cost payment;
     bool excused;  ///< Otherwise the point is missed.
   };
+  /// A state whose row is not known yet.
+  struct Open {
+    Packed state;
+    std::uint32_t first_successor;
+  };
 
   void reset(const SmallNetwork& network, Semantics semantics, std::size_t points,
              const std::vector<Charge>& charges);
@@ -53,7 +58,6 @@ class Landscape {
  private:
   template <class Visit>
   void for_each_successor(Packed state, const Visit& visit) const;
-  void tabulate_images();
   void explore(Packed origin);
   void close_component(std::size_t first);
 
@@ -65,10 +69,6 @@ class Landscape {
   std::vector<Cost> low_, high_, rows_;
   // By state: 0 if unseen, its height on `open_` plus 1, or the complement of where its row begins.
   std::vector<std::int32_t> marks_;
-  struct Open {
-    Packed state;
-    std::uint32_t first_successor;
-  };
   struct Frame {
     std::uint32_t height, next, end;
     std::int32_t lowest;

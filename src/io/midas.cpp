@@ -127,8 +127,8 @@ void note_clamps(const Dataset& data, const std::vector<Node>& regulated, const 
       for (const TimePoint& point : experiment.points) {
         const auto found = std::partition_point(point.measurements.begin(), point.measurements.end(),
                                                 [&](const Measurement& m) { return m.node < clamp.node; });
-        if (found != point.measurements.end() && found->node == clamp.node &&
-            Reading(found->value, 100).value != clamp.value)
+        if (found != point.measurements.end() && found->node == clamp.node && found->value >= 0 &&
+            found->value <= 1 && Reading(found->value, 100).value != clamp.value)
           contradicted.push_back(clamp.node);
       }
     }

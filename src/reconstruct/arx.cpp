@@ -72,7 +72,8 @@ std::vector<std::vector<Step>> cut_into_segments(const TimeCourses& data, const 
 }
 
 ArxDesign::ArxDesign(const TimeCourses& data, const Samples& samples,
-                     const std::vector<std::vector<Step>>& segments, int order, bool literal)
+                     const std::vector<std::vector<Step>>& segments, int order, bool literal,
+                     const std::atomic<bool>* cancel)
     : samples_(samples), segments_(segments), order_(order), literal_(literal) {
   const std::size_t variables = data.variables.size();
   Index rows = 0;
@@ -90,7 +91,14 @@ ArxDesign::ArxDesign(const TimeCourses& data, const Samples& samples,
     Matrix& regressors = regressors_.emplace_back(raw_regressors(data, segments[k]));
     if (!literal) whiten(regressors, k);
     Matrix& product = gram_.segments.emplace_back(Matrix::Zero(rows, rows));
-    product.selfadjointView<Eigen::Lower>().rankUpdate(regressors.transpose());
+    for (Index first = 0; first < rows; first += panel_width) {
+      throw_if_cancelled(cancel);
+      const Index width = std::min(panel_width, rows - first), below = rows - first - width;
+      const auto panel = regressors.middleCols(first, width);
+      product.block(first, first, width, width).selfadjointView<Eigen::Lower>().rankUpdate(panel.transpose());
+      product.block(first + width, first, below, width).noalias() =
+          regressors.rightCols(below).transpose() * panel;
+    }
     product.triangularView<Eigen::StrictlyUpper>() = product.transpose();
   }
 }

@@ -29,7 +29,7 @@ struct Regression {
 class ArxDesign {
  public:
   ArxDesign(const TimeCourses& data, const Samples& samples, const std::vector<std::vector<Step>>& segments,
-            int order, bool literal);
+            int order, bool literal, const std::atomic<bool>* cancel = nullptr);
 
   const Gram& gram() const { return gram_; }
   const Matrix& regressors(Index segment) const { return regressors_[segment]; }

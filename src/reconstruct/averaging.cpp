@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "boolfit/model/error.hpp"
 #include "reconstruct/parallel.hpp"
 #include "reconstruct/shared_prior.hpp"
 
@@ -27,6 +28,7 @@ ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, doubl
 struct TargetTotals {
   std::vector<Response> responses;  // The plain scale, then the logarithmic one.
   std::vector<float> scores, effects;
+  std::size_t rounds = 0;  // Those that count.
 };
 
 bool has_multiplicative_noise(const std::vector<TargetTotals>& totals) {
@@ -41,7 +43,7 @@ Ranking collect_edges(const std::vector<Node>& targets, const std::vector<Target
   ranking.reserve(targets.size() * totals.front().scores.size());
   for (std::size_t i = 0; i < targets.size(); ++i) {
     for (Node source = 0; source < totals[i].scores.size(); ++source) {
-      const float score = std::min(totals[i].scores[source] / (rounds - learning_rounds), 1.0F);
+      const float score = std::min(totals[i].scores[source] / totals[i].rounds, 1.0F);
       if (source != targets[i])
         ranking.push_back({source, targets[i], score, totals[i].effects[source] >= 0, score >= 0.5F});
     }
@@ -51,21 +53,25 @@ Ranking collect_edges(const std::vector<Node>& targets, const std::vector<Target
 }
 
 Ranking average_models(const TimeCourses& data, const AveragingOptions& options) {
+  // The dictionary, responses and values take the first part; the scores and the ranking the second.
+  const auto variables = static_cast<double>(data.variables.size());
+  check_memory(variables * (184.0 * data.sample_count() + 36 * variables), options, "leave out variables");
   Samples samples(data);
   for (std::vector<double>& values : samples.values) values = relative_levels(std::move(values));
-  const Dictionary dictionary(data, samples);
+  const Dictionary dictionary(data, samples, options.cancel);
   const std::vector<Node> targets = targets_of(data);
   std::vector<Findings> findings(targets.size());
   std::vector<TargetTotals> totals(targets.size());
   for (std::size_t i = 0; i < targets.size(); ++i) {
+    throw_if_cancelled(options.cancel);
     findings[i].target = targets[i];
     totals[i].scores = totals[i].effects = std::vector<float>(data.variables.size());
     for (const bool logarithmic : {false, true})
       totals[i].responses.emplace_back(data, samples, targets[i], logarithmic, dictionary.length());
   }
 
-  JobRunner runner(rounds * targets.size(), options.threads, options.progress);
-  for (std::size_t round = 0; round < rounds; ++round) {
+  JobRunner runner(rounds * targets.size(), options);
+  const auto run_round = [&](std::size_t round) {
     const SharedPrior shared(data, dictionary, findings);
     // Products of factors suit the plain scale, sums the logarithmic one, and their errors differ.
     const bool logarithmic = round % 2 && has_multiplicative_noise(totals);
@@ -74,16 +80,23 @@ Ranking average_models(const TimeCourses& data, const AveragingOptions& options)
       const ModelPrior prior = shared.for_target(findings[i]);
       ChainOptions chain = chain_size(dictionary, targets.size(), options.effort);
       chain.seed = (options.seed * rounds + round) * max_variables + i;
+      chain.cancel = options.cancel;
       const ChainSummary summary =
           run_chain(dictionary, response, prior, make_proposal(dictionary, prior, findings[i]), chain);
       findings[i].absorb(summary);
       response.learn_noise(summary.residual);
       if (round < learning_rounds) return;
+      ++totals[i].rounds;
       for (std::size_t source = 0; source < data.variables.size(); ++source) {
         totals[i].scores[source] += summary.sources[source];
         totals[i].effects[source] += summary.effects[source];
       }
     });
+  };
+  try {
+    for (std::size_t round = 0; round < rounds; ++round) run_round(round);
+  } catch (const Cancelled&) {
+    if (std::ranges::count(totals, 0, &TargetTotals::rounds)) throw;
   }
   return collect_edges(targets, totals);
 }

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "boolfit/analysis/random.hpp"
+#include "boolfit/model/error.hpp"
 #include "reconstruct/kernels.hpp"
 #include "reconstruct/ridge_fit.hpp"
 
@@ -76,6 +77,7 @@ class Chain {
   ChainSummary run() {
     const auto warm_up = static_cast<std::size_t>(warm_up_share * options_.moves);
     for (std::size_t move = 0; move < options_.moves; ++move) {
+      throw_if_cancelled(options_.cancel);
       const std::optional<Factor> former = open_place();
       refit();
       weigh_choices(former, std::lerp(first_weight, 1.0, std::min(1.0 * move / warm_up, 1.0)));

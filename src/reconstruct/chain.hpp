@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "reconstruct/dictionary.hpp"
 #include "reconstruct/response.hpp"
 
@@ -15,6 +17,7 @@ struct ChainOptions {
   std::size_t moves;
   std::size_t candidates;  ///< Factors that each move compares.
   std::uint64_t seed = 0;
+  const std::atomic<bool>* cancel = nullptr;
 };
 
 /// Means over the sampled models.

@@ -1,5 +1,6 @@
 #include <Eigen/Cholesky>
 
+#include "boolfit/model/error.hpp"
 #include "reconstruct/group_lasso.hpp"
 
 namespace boolfit::reconstruct {
@@ -32,13 +33,15 @@ class WorkingSet {
   }
 
   /// `w` is zero outside the set. Returns the number of sweeps.
-  int solve(const Matrix& correlations, const Matrix& descent, double tolerance, int most_sweeps, Matrix& w) {
+  int solve(const Matrix& correlations, const Matrix& descent, double tolerance, int most_sweeps, Matrix& w,
+            const std::atomic<bool>* cancel) {
     correlations_ = gather(correlations);
     descent_ = gather(descent);
     w_ = moved_ = gather(w);
     Matrix iterates(w_.size(), history), changes(w_.size(), history), descents(w_.size(), history);
     int sweeps = 0;
     while (sweeps < most_sweeps) {
+      throw_if_cancelled(cancel);
       const Index slot = sweeps++ % history;
       changes.col(slot) = flat(w_);
       const double longest = sweep();
@@ -112,7 +115,7 @@ class WorkingSet {
 /// Sweeps over the sources that are in use or break the optimality conditions, until no other does.
 class CoordinateDescent : public GroupLassoSolver {
  public:
-  explicit CoordinateDescent(const Gram& gram) : gram_(gram) {
+  CoordinateDescent(const Gram& gram, const std::atomic<bool>* cancel) : gram_(gram), cancel_(cancel) {
     for (const auto [first, size] : gram.blocks) {
       double curvature = 0;  // Gershgorin's bound, which is 1 for a whitened block.
       for (const Matrix& segment : gram.segments)
@@ -134,21 +137,22 @@ class CoordinateDescent : public GroupLassoSolver {
         optimal &= !broken;
       }
       if (optimal) return true;
-      sweeps +=
-          WorkingSet(gram_, sources, penalty, steps_).solve(correlations, descent, tolerance, max_sweeps, w);
+      sweeps += WorkingSet(gram_, sources, penalty, steps_)
+                    .solve(correlations, descent, tolerance, max_sweeps, w, cancel_);
     }
     return false;
   }
 
  private:
   const Gram& gram_;
+  const std::atomic<bool>* cancel_;
   std::vector<double> steps_;
 };
 
 }  // namespace
 
-std::unique_ptr<GroupLassoSolver> make_coordinate_descent(const Gram& gram) {
-  return std::make_unique<CoordinateDescent>(gram);
+std::unique_ptr<GroupLassoSolver> make_coordinate_descent(const Gram& gram, const std::atomic<bool>* cancel) {
+  return std::make_unique<CoordinateDescent>(gram, cancel);
 }
 
 }  // namespace boolfit::reconstruct

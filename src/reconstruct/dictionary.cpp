@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "boolfit/model/error.hpp"
 #include "reconstruct/kernels.hpp"
 
 namespace boolfit::reconstruct {
@@ -46,13 +47,14 @@ std::vector<double> lagged(const std::vector<double>& levels, const std::vector<
 
 }  // namespace
 
-Dictionary::Dictionary(const TimeCourses& data, const Samples& samples)
+Dictionary::Dictionary(const TimeCourses& data, const Samples& samples, const std::atomic<bool>* cancel)
     : variables_(data.variables.size()),
       perturbations_(data.perturbed_steps ? data.series.size() : 0),
       length_(round_up(samples.steps.size(), lanes)),
       columns_(factors() / 2 * length_) {
   float* next = columns_.data();
   for (std::size_t variable = 0; variable < variables_; ++variable) {
+    throw_if_cancelled(cancel);
     for (const double time_constant : time_constants) {
       // A step's end helps to time a cause, but it also carries effects, which an input cannot have.
       const double lead = data.variables[variable].is_input ? 0.5 : time_constant > 0 ? 0.3 : 0;

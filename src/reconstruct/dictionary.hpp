@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "reconstruct/samples.hpp"
@@ -18,7 +19,7 @@ class Dictionary {
   static constexpr std::size_t factors_per_variable = 2 * delays * curves;
 
   /// `samples` holds relative levels.
-  Dictionary(const TimeCourses& data, const Samples& samples);
+  Dictionary(const TimeCourses& data, const Samples& samples, const std::atomic<bool>* cancel = nullptr);
 
   std::size_t variables() const { return variables_; }
   std::size_t sources() const { return variables_ + perturbations_; }

@@ -4,6 +4,8 @@
 #include <boost/container/small_vector.hpp>
 #include <cmath>
 
+#include "boolfit/model/error.hpp"
+
 namespace boolfit::reconstruct {
 namespace {
 
@@ -16,26 +18,45 @@ double kept_share(double squared_length, double threshold) {
   return squared_length > threshold * threshold ? 1 - threshold / std::sqrt(squared_length) : 0;
 }
 
+/// Overwrites the lower triangle with its Cholesky factor.
+void factorise(Matrix& matrix, const std::atomic<bool>* cancel) {
+  for (Index first = 0; first < matrix.cols(); first += panel_width) {
+    throw_if_cancelled(cancel);
+    const Index width = std::min(panel_width, matrix.cols() - first), below = matrix.cols() - first - width;
+    Eigen::Ref<Matrix> corner = matrix.block(first, first, width, width);
+    const Eigen::LLT<Eigen::Ref<Matrix>> factor(corner);
+    if (below == 0) break;
+    auto panel = matrix.block(first + width, first, below, width);
+    factor.matrixU().solveInPlace<Eigen::OnTheRight>(panel);
+    matrix.bottomRightCorner(below, below).selfadjointView<Eigen::Lower>().rankUpdate(panel, -1);
+  }
+}
+
 /// Algorithm 2 of the paper with a fixed step, so that one factorisation serves all targets and lambdas.
 class Admm : public GroupLassoSolver {
  public:
-  explicit Admm(const Gram& gram) : gram_(gram) {
+  Admm(const Gram& gram, const std::atomic<bool>* cancel) : gram_(gram), cancel_(cancel) {
     double mean_diagonal = 0;
     for (const Matrix& segment : gram.segments)
       mean_diagonal += segment.diagonal().mean() / gram.segments.size();
     step_ = relative_step / mean_diagonal;
     for (const Matrix& segment : gram.segments)
-      factors_.emplace_back(Matrix(step_ * segment + Matrix::Identity(segment.rows(), segment.cols())));
+      factorise(factors_.emplace_back(step_ * segment + Matrix::Identity(segment.rows(), segment.cols())),
+                cancel);
   }
 
   bool solve(const Matrix& correlations, const Penalty& penalty, double tolerance, Matrix& v) const override {
     Matrix u = step_ * (correlations - gram_.times(v)), w;
     for (int iteration = 0; iteration < max_iterations; ++iteration) {
+      throw_if_cancelled(cancel_);
       if (iteration % check_interval == 0 &&
           violation(v, correlations - gram_.times(v), gram_, penalty) <= tolerance)
         return true;
       w = step_ * correlations + v - u;
-      for (Index k = 0; k < w.cols(); ++k) w.col(k) = factors_[k].solve(w.col(k));
+      for (Index k = 0; k < w.cols(); ++k) {
+        factors_[k].triangularView<Eigen::Lower>().solveInPlace(w.col(k));
+        factors_[k].transpose().triangularView<Eigen::Upper>().solveInPlace(w.col(k));
+      }
       v = w + u;
       shrink(v, gram_, penalty, step_);
       u += w - v;
@@ -47,14 +68,15 @@ class Admm : public GroupLassoSolver {
   static constexpr double relative_step = 10;
 
   const Gram& gram_;
+  const std::atomic<bool>* cancel_;
   double step_;
-  std::vector<Eigen::LLT<Matrix>> factors_;
+  std::vector<Matrix> factors_;
 };
 
 /// FISTA, with backtracking, and a restart whenever the momentum points uphill.
 class ProximalGradient : public GroupLassoSolver {
  public:
-  explicit ProximalGradient(const Gram& gram) : gram_(gram) {}
+  ProximalGradient(const Gram& gram, const std::atomic<bool>* cancel) : gram_(gram), cancel_(cancel) {}
 
   bool solve(const Matrix& correlations, const Penalty& penalty, double tolerance, Matrix& w) const override {
     double curvature = 0, momentum = 1;
@@ -62,6 +84,7 @@ class ProximalGradient : public GroupLassoSolver {
       curvature = std::max(curvature, segment.diagonal().maxCoeff());
     Matrix ahead = w, next, move;
     for (int iteration = 0; iteration < max_iterations; ++iteration) {
+      throw_if_cancelled(cancel_);
       if (iteration % check_interval == 0 &&
           violation(w, correlations - gram_.times(w), gram_, penalty) <= tolerance)
         return true;
@@ -83,6 +106,7 @@ class ProximalGradient : public GroupLassoSolver {
 
  private:
   const Gram& gram_;
+  const std::atomic<bool>* cancel_;
 };
 
 }  // namespace
@@ -152,10 +176,11 @@ double penalty_value(const Matrix& w, const Gram& gram, const Penalty& penalty) 
   return sum;
 }
 
-std::unique_ptr<GroupLassoSolver> make_solver(LassoSolver kind, const Gram& gram) {
-  if (kind == LassoSolver::admm) return std::make_unique<Admm>(gram);
-  if (kind == LassoSolver::proximal_gradient) return std::make_unique<ProximalGradient>(gram);
-  return make_coordinate_descent(gram);
+std::unique_ptr<GroupLassoSolver> make_solver(LassoSolver kind, const Gram& gram,
+                                              const std::atomic<bool>* cancel) {
+  if (kind == LassoSolver::admm) return std::make_unique<Admm>(gram, cancel);
+  if (kind == LassoSolver::proximal_gradient) return std::make_unique<ProximalGradient>(gram, cancel);
+  return make_coordinate_descent(gram, cancel);
 }
 
 }  // namespace boolfit::reconstruct

@@ -18,6 +18,9 @@ using Eigen::Index;
 using Matrix = Eigen::MatrixXd;
 using Vector = Eigen::VectorXd;
 
+/// Large matrices are worked on in panels of so many columns, between which the work can be cancelled.
+inline constexpr Index panel_width = 128;
+
 /// A source's rows.
 struct Block {
   Index first, size;
@@ -63,8 +66,9 @@ class GroupLassoSolver {
                      Matrix& w) const = 0;
 };
 
-/// `gram` must outlive the solver.
-std::unique_ptr<GroupLassoSolver> make_solver(LassoSolver kind, const Gram& gram);
-std::unique_ptr<GroupLassoSolver> make_coordinate_descent(const Gram& gram);
+/// `gram` must outlive the solver, which throws Cancelled once `cancel` is set.
+std::unique_ptr<GroupLassoSolver> make_solver(LassoSolver kind, const Gram& gram,
+                                              const std::atomic<bool>* cancel = nullptr);
+std::unique_ptr<GroupLassoSolver> make_coordinate_descent(const Gram& gram, const std::atomic<bool>* cancel);
 
 }  // namespace boolfit::reconstruct

@@ -1,74 +1,97 @@
 #include "reconstruct/kernels.hpp"
 
-#include <cstdlib>
+#include "parallel/simd.hpp"
 
-// The loader chooses among the clones, before the thread sanitizer is ready for that.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define BOOLFIT_WIDEST_VECTORS __attribute__((target_clones("fma", "default")))
-#else
-#define BOOLFIT_WIDEST_VECTORS
-#endif
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "reconstruct/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-namespace boolfit::reconstruct {
-namespace {
+HWY_BEFORE_NAMESPACE();
+namespace boolfit::reconstruct::HWY_NAMESPACE {
 
-using Pack [[gnu::vector_size(lanes * sizeof(float)), gnu::aligned(alignof(float)), gnu::may_alias]] = float;
+namespace hn = hwy::HWY_NAMESPACE;
 
-[[gnu::always_inline]] inline const Pack& pack(const float* at) { return *reinterpret_cast<const Pack*>(at); }
-[[gnu::always_inline]] inline Pack& pack(float* at) { return *reinterpret_cast<Pack*>(at); }
+constexpr hn::CappedTag<float, lanes> floats;
+constexpr std::size_t width = hn::MaxLanes(floats);
+using Pack = hn::Vec<decltype(floats)>;
 
-[[gnu::always_inline]] inline float total(const Pack& v) {
-  const auto half = __builtin_shufflevector(v, v, 0, 1, 2, 3) + __builtin_shufflevector(v, v, 4, 5, 6, 7);
-  const auto quarter = half + __builtin_shufflevector(half, half, 2, 3, 0, 1);
-  return quarter[0] + quarter[1];
-}
+HWY_INLINE Pack load(const float* at) { return hn::LoadU(floats, at); }
+HWY_INLINE float total(Pack pack) { return hn::GetLane(hn::SumOfLanes(floats, pack)); }
 
 // Several sums at once, since each addition waits for the one before it.
-[[gnu::always_inline]] inline float inner_product(const float* a, const float* b, std::size_t size) {
-  Pack sums[4]{};
+HWY_INLINE float inner_product(const float* a, const float* b, std::size_t size) {
+  Pack first = hn::Zero(floats), second = first, third = first, fourth = first;
   std::size_t i = 0;
-  for (; i + 4 * lanes <= size; i += 4 * lanes) {
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < 4; ++k) sums[k] += pack(a + i + k * lanes) * pack(b + i + k * lanes);
+  for (; i + 4 * width <= size; i += 4 * width) {
+    first = hn::MulAdd(load(a + i), load(b + i), first);
+    second = hn::MulAdd(load(a + i + width), load(b + i + width), second);
+    third = hn::MulAdd(load(a + i + 2 * width), load(b + i + 2 * width), third);
+    fourth = hn::MulAdd(load(a + i + 3 * width), load(b + i + 3 * width), fourth);
   }
-  for (; i < size; i += lanes) sums[0] += pack(a + i) * pack(b + i);
-  return total(sums[0] + sums[1] + (sums[2] + sums[3]));
+  for (; i < size; i += width) first = hn::MulAdd(load(a + i), load(b + i), first);
+  return total(first + second + (third + fourth));
 }
 
-}  // namespace
+float dot(const float* a, const float* b, std::size_t size) { return inner_product(a, b, size); }
 
-BOOLFIT_WIDEST_VECTORS float dot(const float* a, const float* b, std::size_t size) {
-  return inner_product(a, b, size);
-}
-
-BOOLFIT_WIDEST_VECTORS float multiply(float* product, const float* column, const float* factor,
-                                      bool complement, std::size_t size) {
-  const float offset = complement ? 1 : 0, slope = complement ? -1 : 1;
-  for (std::size_t i = 0; i < size; i += lanes)
-    pack(product + i) = pack(column + i) * (offset + slope * pack(factor + i));
+float multiply(float* product, const float* column, const float* factor, bool complement, std::size_t size) {
+  const Pack offset = hn::Set(floats, complement ? 1 : 0), slope = hn::Set(floats, complement ? -1 : 1);
+  for (std::size_t i = 0; i < size; i += width)
+    hn::StoreU(load(column + i) * hn::MulAdd(slope, load(factor + i), offset), floats, product + i);
   return inner_product(product, product, size);
 }
 
-BOOLFIT_WIDEST_VECTORS float orthogonalise(float* column, const float* rows, std::size_t count,
-                                           std::size_t stride, std::size_t size) {
+float orthogonalise(float* column, const float* rows, std::size_t count, std::size_t stride,
+                    std::size_t size) {
   for (const float* row = rows; row != rows + count * stride; row += stride) {
-    const float part = inner_product(column, row, size);
-    for (std::size_t i = 0; i < size; i += lanes) pack(column + i) -= part * pack(row + i);
+    const Pack part = hn::Set(floats, inner_product(column, row, size));
+    for (std::size_t i = 0; i < size; i += width)
+      hn::StoreU(hn::NegMulAdd(part, load(row + i), load(column + i)), floats, column + i);
   }
   return inner_product(column, column, size);
 }
 
-BOOLFIT_WIDEST_VECTORS void project(float* products, const float* column, const float* rows,
-                                    std::size_t count, std::size_t stride, std::size_t size) {
-  for (std::size_t first = 0; first < count; first += row_batch, rows += row_batch * stride) {
-    Pack sums[row_batch]{};
-    for (std::size_t i = 0; i < size; i += lanes) {
-#pragma GCC unroll 4
-      for (std::size_t k = 0; k < row_batch; ++k) sums[k] += pack(column + i) * pack(rows + k * stride + i);
+void project(float* products, const float* column, const float* rows, std::size_t count, std::size_t stride,
+             std::size_t size) {
+  static_assert(row_batch == 4);
+  for (std::size_t row = 0; row < count; row += row_batch, rows += row_batch * stride) {
+    Pack first = hn::Zero(floats), second = first, third = first, fourth = first;
+    for (std::size_t i = 0; i < size; i += width) {
+      const Pack part = load(column + i);
+      first = hn::MulAdd(part, load(rows + i), first);
+      second = hn::MulAdd(part, load(rows + stride + i), second);
+      third = hn::MulAdd(part, load(rows + 2 * stride + i), third);
+      fourth = hn::MulAdd(part, load(rows + 3 * stride + i), fourth);
     }
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < row_batch; ++k) products[first + k] = total(sums[k]);
+    products[row] = total(first);
+    products[row + 1] = total(second);
+    products[row + 2] = total(third);
+    products[row + 3] = total(fourth);
   }
 }
 
+}  // namespace boolfit::reconstruct::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace boolfit::reconstruct {
+
+float dot(const float* a, const float* b, std::size_t size) { return BOOLFIT_WIDEST(dot)(a, b, size); }
+
+float multiply(float* product, const float* column, const float* factor, bool complement, std::size_t size) {
+  return BOOLFIT_WIDEST(multiply)(product, column, factor, complement, size);
+}
+
+float orthogonalise(float* column, const float* rows, std::size_t count, std::size_t stride,
+                    std::size_t size) {
+  return BOOLFIT_WIDEST(orthogonalise)(column, rows, count, stride, size);
+}
+
+void project(float* products, const float* column, const float* rows, std::size_t count, std::size_t stride,
+             std::size_t size) {
+  BOOLFIT_WIDEST(project)(products, column, rows, count, stride, size);
+}
+
 }  // namespace boolfit::reconstruct
+#endif

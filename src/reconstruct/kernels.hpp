@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-/// The sampler's inner loops. Eigen fixes its vector width when it is compiled; these choose theirs when the
-/// program is loaded. Every `size` is a multiple of `lanes`.
+/// The sampler's inner loops. Eigen fixes its vector width when it is compiled; these choose theirs
+/// as they run. Every `size` is a multiple of `lanes`.
 namespace boolfit::reconstruct {
 
 inline constexpr std::size_t lanes = 8;

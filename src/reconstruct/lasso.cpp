@@ -64,6 +64,22 @@ void list_edges(Node target, const OrderTotals& totals, std::size_t orders, Lass
   }
 }
 
+/// The Gram matrices, the regressors, the values, and the scores with the ranking.
+double lasso_bytes(const TimeCourses& data, int order, std::size_t segments, LassoSolver solver,
+                   unsigned threads) {
+  const auto has_gaps = [](const Series& series) {
+    return !series.inhibited.empty() ||
+           std::ranges::any_of(series.values, [](const std::vector<double>& values) {
+             return std::ranges::any_of(values, [](double value) { return std::isnan(value); });
+           });
+  };
+  const double variables = data.variables.size(), samples = data.sample_count(), rows = order * variables + 1;
+  // A target with gaps needs a Gram matrix of its own, and ADMM a factor of each.
+  const double grams =
+      (std::ranges::any_of(data.series, has_gaps) ? 1 + threads : 1) * (solver == LassoSolver::admm ? 2 : 1);
+  return 8 * rows * (rows * segments * grams + samples) + variables * (24 * samples + 44 * variables);
+}
+
 LassoResult fit_all_orders(const TimeCourses& data, const LassoOptions& options) {
   LassoResult result;
   Samples samples(data);
@@ -77,10 +93,12 @@ LassoResult fit_all_orders(const TimeCourses& data, const LassoOptions& options)
   // The highest first, since it is the one that may be refused for its size.
   std::vector<int> orders = options.orders;
   std::ranges::sort(orders, std::greater());
-  JobRunner runner(orders.size() * targets.size(), options.threads, options.progress);
+  JobRunner runner(orders.size() * targets.size(), options);
+  check_memory(lasso_bytes(data, orders.front(), segments.size(), options.solver, runner.threads()), options,
+               "lower --order or --segments");
   for (const int order : orders) {
-    const ArxDesign design(data, samples, segments, order, options.literal);
-    const auto solver = make_solver(options.solver, design.gram());
+    const ArxDesign design(data, samples, segments, order, options.literal, options.cancel);
+    const auto solver = make_solver(options.solver, design.gram(), options.cancel);
     runner.run(targets.size(), [&](std::size_t i) {
       const PathSummary path = trace_path(design, *solver, targets[i], variables, options);
       totals[i].add(path);

@@ -28,7 +28,7 @@ class PathTracer {
         options_(options),
         regression_(design.regression(target)),
         gram_(regression_.own_gram ? *regression_.own_gram : design.gram()),
-        own_solver_(regression_.own_gram ? make_solver(options.solver, gram_) : nullptr),
+        own_solver_(regression_.own_gram ? make_solver(options.solver, gram_, options.cancel) : nullptr),
         solver_(own_solver_ ? *own_solver_ : shared_solver),
         unit_penalty_(design.unit_penalty(target)),
         w_(Matrix::Zero(regression_.correlations.rows(), regression_.correlations.cols())) {}

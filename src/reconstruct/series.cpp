@@ -14,6 +14,20 @@ namespace {
 /// Beyond this the squares of values overflow.
 constexpr double max_magnitude = 1e100;
 
+/// Series that a program has filled in may be of any shape.
+void check_shape(const TimeCourses& data) {
+  for (const Series& series : data.series) {
+    const auto fits = [&](const std::vector<double>& values) { return values.size() == series.times.size(); };
+    const auto is_variable = [&](std::size_t variable) { return variable < data.variables.size(); };
+    const auto goes_back = [](double before, double after) { return !(before < after); };
+    if (series.times.empty() || series.values.size() != data.variables.size() ||
+        !std::ranges::all_of(series.values, fits) || !std::ranges::all_of(series.inhibited, is_variable) ||
+        std::ranges::adjacent_find(series.times, goes_back) != series.times.end())
+      throw InputError(
+          "each series needs ascending times, and a value or NaN for each variable at each of them");
+  }
+}
+
 void check_size(const TimeCourses& data) {
   const std::size_t variables = data.variables.size(), samples = data.sample_count();
   if (variables < 2) throw InputError("a network needs two or more variables, one a column");
@@ -42,6 +56,7 @@ std::size_t TimeCourses::sample_count() const {
 }
 
 void check_time_courses(const TimeCourses& data) {
+  check_shape(data);
   check_size(data);
   const reconstruct::Samples samples(data);
   std::vector<std::string> constant, sparse, huge;

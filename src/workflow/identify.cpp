@@ -56,9 +56,10 @@ class Identifier {
       : request_(request), job_(monitor, request.limits.time_limit) {}
 
   IdentifyResult run() && {
-    result_.inputs = request_.true_positives
-                         ? load_problem(without_rest(request_.problem, "--true-positives"), job_.flag())
-                         : load_problem(request_.problem, job_.flag());
+    result_.inputs =
+        request_.true_positives
+            ? load_problem(without_rest(request_.problem, "--true-positives"), job_.flag(), request_.factor)
+            : load_problem(request_.problem, job_.flag(), request_.factor);
     if (request_.candidates) candidates_ = load_networks(request_.candidates, result_.inputs);
     choose_options();
 

@@ -173,8 +173,9 @@ Relations parse_relations(const std::vector<std::string>& assignments) {
   return relations;
 }
 
-MidasOptions midas_options(const ReadingOptions& reading) {
+MidasOptions midas_options(const ReadingOptions& reading, int factor) {
   MidasOptions options;
+  options.factor = factor;
   options.normalization = reading.normalize.value_or(Normalization::none);
   options.threshold = reading.threshold;
   options.cell_line = reading.cell_line;
@@ -190,16 +191,19 @@ MidasOptions midas_options(const ReadingOptions& reading) {
   return options;
 }
 
-Inputs load_problem(const ProblemRequest& request, const std::atomic<bool>* cancel) {
+Inputs load_problem(const ProblemRequest& request, const std::atomic<bool>* cancel,
+                    std::optional<int> factor) {
   check(request);
   Inputs inputs;
+  inputs.factor = factor.value_or(inputs.factor);
   ReadingOptions& reading = inputs.reading = with_defaults(request);
   auto& [pkn, data, constraints] = inputs.problem;
   Notes& notes = inputs.summary;
   if (request.value) take_value(*request.value, inputs);
   if (request.pkn)
     pkn = read_pkn(*inputs.read("pkn", request.pkn), parse_relations(reading.relations), notes);
-  if (request.data) data = read_midas(*inputs.read("data", request.data), pkn, midas_options(reading), notes);
+  if (request.data)
+    data = read_midas(*inputs.read("data", request.data), pkn, midas_options(reading, inputs.factor), notes);
   notes.insert(notes.begin(), {"PKN: " + describe_graph(pkn), describe_data(data)});
   read_constraints(request, inputs);
 

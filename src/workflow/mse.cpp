@@ -38,7 +38,7 @@ MseResult mse(const MseRequest& request, const Monitor& monitor) {
     throw OptionError("mse is the paper's procedure, so --size-price can only be 0");
   Job job(monitor, request.limits.time_limit);
   MseResult result;
-  result.inputs = load_problem(without_rest(request.problem, "mse"), job.flag());
+  result.inputs = load_problem(without_rest(request.problem, "mse"), job.flag(), request.factor);
   const Family networks = request.candidates ? load_networks(request.candidates, result.inputs) : Family();
   const IdentifyOptions options = search_options(request, result, job);
   job.start(result.inputs.summary);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include "boolfit/io/table.hpp"
 #include "io/text.hpp"
 #include "workflow/json.hpp"
@@ -108,24 +106,17 @@ Dataset timed_plan(const PredictRequest& request, const Inputs& inputs) {
 Dataset load_test(const PredictRequest& request, Inputs& inputs) {
   // Values are read as the training data's are, but the choice of rows was made for that file: what was
   // dropped there is often just what is to be tested.
-  MidasOptions options = midas_options(inputs.reading);
+  MidasOptions options = midas_options(inputs.reading, inputs.factor);
   options.experiments.clear();
   options.time_to.reset();
   options.dropped_treatments = request.test_dropped_treatments;
   options.other_stimuli = inputs.problem.data.stimuli;
-  const auto of_test = [](const std::string& message) {
-    return boost::replace_all_copy(message, " --drop-treatments", " --test-drop-treatments");
-  };
+  options.drop_option = "--test-drop-treatments";
   Notes notes;
-  Dataset test;
-  try {
-    test = read_midas(*inputs.read("test", request.test), inputs.problem.pkn, options, notes);
-  } catch (const InputError& error) {
-    throw InputError(of_test(error.what()));
-  }
+  Dataset test = read_midas(*inputs.read("test", request.test), inputs.problem.pkn, options, notes);
   inputs.summary.push_back(fmt::format("Test data: {} in {}", counted(test.readouts.size(), "readout"),
                                        counted(test.experiments.size(), "experiment")));
-  for (const std::string& note : notes) inputs.summary.push_back("Test data: " + of_test(note));
+  for (const std::string& note : notes) inputs.summary.push_back("Test data: " + note);
   return test;
 }
 

@@ -2,7 +2,10 @@
 
 #include "boolfit/model/rest.hpp"
 #include "boolfit/search/identify.hpp"
+#include "boolfit/workflow/convert.hpp"
 #include "boolfit/workflow/inputs.hpp"
+#include "boolfit/workflow/reconstruct.hpp"
+#include "boolfit/workflow/simulate.hpp"
 #include "boolfit/workflow/verdicts.hpp"
 
 namespace boolfit::workflow {
@@ -50,6 +53,31 @@ Spellings<Verdict> spellings(Verdict) {
           {undecided, "undecided"},
           {no_steady_state, "no steady state"},
           {not_optimal, "not optimal"}};
+}
+
+Spellings<NetworkFormat> spellings(NetworkFormat) {
+  using enum NetworkFormat;
+  return {{bnet, "bnet"}, {sbml, "sbml"}, {sif, "sif"}, {dot, "dot"}, {json, "json"}, {csv, "csv"}};
+}
+
+Spellings<StartingState> spellings(StartingState) {
+  using enum StartingState;
+  return {{rest, "rest"}, {off, "off"}, {random, "random"}};
+}
+
+Spellings<SimulationMethod> spellings(SimulationMethod) {
+  using enum SimulationMethod;
+  return {{asynchronous, "asynchronous"}, {synchronous, "synchronous"}, {general, "general"}, {ode, "ode"}};
+}
+
+Spellings<ReconstructionMethod> spellings(ReconstructionMethod) {
+  using enum ReconstructionMethod;
+  return {{averaging, "averaging"}, {lasso, "lasso"}};
+}
+
+Spellings<LassoSolver> spellings(LassoSolver) {
+  using enum LassoSolver;
+  return {{coordinate_descent, "cd"}, {admm, "admm"}, {proximal_gradient, "apg"}};
 }
 
 }  // namespace boolfit::workflow

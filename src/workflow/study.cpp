@@ -18,7 +18,7 @@ Study load_study(const StudyRequest& request, StudyResult& result, const Job& jo
     run->hand_down_reading(settled);
     run->hand_down_scoring(settled);
   }
-  result.inputs = load_problem(settled.problem, job.flag());
+  result.inputs = load_problem(settled.problem, job.flag(), settled.factor);
   result.networks = load_networks(request.networks, result.inputs);
   Study study{settle_options(settled, result, job), {}};
   if (!run) {

@@ -71,7 +71,7 @@ class Validator {
       run.hand_down("fully_controllable", request_.fully_controllable, true);
       if (run.same_files()) run.hand_down("force_weight", request_.force_weight);
     }
-    result_.inputs = load_problem(request_.problem, job_.flag());
+    result_.inputs = load_problem(request_.problem, job_.flag(), request_.factor);
     networks_ = load_networks(request_.networks, result_.inputs);
     if (run_) run_->mention(result_.inputs);
     static_cast<FitOptions&>(options_) =

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "boolfit/analysis/random.hpp"
 #include "boolfit/model/problem.hpp"
 #include "boolfit/search/fit.hpp"
@@ -25,6 +27,8 @@ struct SimulationOptions {
   Semantics semantics = Semantics::asynchronous;
   double rate = 1;  ///< Updates of each node per unit of time.
   Noise noise;
+  /// Told how many of how many experiments are done. It may throw, to end the work.
+  std::function<void(std::size_t, std::size_t)> before_experiment{};
 };
 
 inline constexpr double max_simulated_rounds = 1e6;

@@ -15,17 +15,15 @@ struct Lambdas {
 inline constexpr int max_order = 100;
 inline constexpr std::size_t max_segments = 100;
 
-struct LassoOptions {
-  std::vector<int> orders{1, 2};   ///< One ARX model for each.
-  std::size_t segments = 1;        ///< Each series is cut into this many equal parts,
-  std::vector<double> cuts;        ///< or else at these times, ascending.
-  std::optional<Lambdas> lambdas;  ///< Otherwise a path, on which BIC chooses.
+struct LassoOptions : RankingControl {
+  std::vector<int> orders{1, 2};     ///< One ARX model for each.
+  std::size_t segments = 1;          ///< Each series is cut into this many equal parts,
+  std::vector<double> cuts{};        ///< or else at these times, ascending.
+  std::optional<Lambdas> lambdas{};  ///< Otherwise a path, on which BIC chooses.
   int reweightings = 2;
   LassoSolver solver = LassoSolver::coordinate_descent;
   /// Equation 16 on the values as given: no transform, scaling, intercept or whitening, own lags penalised.
   bool literal = false;
-  unsigned threads = 0;  ///< 0: all cores.
-  ShareDone progress;
 };
 
 struct LassoResult {
@@ -37,6 +35,7 @@ struct LassoResult {
   std::size_t unconverged = 0;  ///< Fits that ended at the solver's limit of iterations.
 };
 
+/// Throws Cancelled once `cancel` is set.
 LassoResult rank_by_lasso(const TimeCourses& data, const LassoOptions& options);
 
 }  // namespace boolfit

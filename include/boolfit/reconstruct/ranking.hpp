@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 
@@ -21,6 +22,14 @@ using Ranking = std::vector<RankedEdge>;
 
 /// Told the share of the work that is done. Called from any thread, one call at a time.
 using ShareDone = std::function<void(double)>;
+
+/// How a method is run, followed and limited.
+struct RankingControl {
+  unsigned threads = 0;  ///< 0: all cores.
+  ShareDone progress{};
+  const std::atomic<bool>* cancel = nullptr;
+  std::uint64_t max_memory = 0;  ///< In bytes; 0: no limit. Data that would need more are refused at once.
+};
 
 /// Ties go by source, then target.
 void sort_ranking(Ranking& ranking);

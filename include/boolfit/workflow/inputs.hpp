@@ -51,7 +51,7 @@ struct ReadingOptions {
   std::optional<bool> compress;
 };
 
-MidasOptions midas_options(const ReadingOptions& reading);
+MidasOptions midas_options(const ReadingOptions& reading, int factor);
 Relations parse_relations(const std::vector<std::string>& assignments);
 
 struct ProblemRequest {
@@ -70,7 +70,8 @@ struct InputDigest {
 /// What a workflow has read.
 struct Inputs {
   Problem problem;
-  ReadingOptions reading;  ///< With the defaults filled in.
+  ReadingOptions reading;              ///< With the defaults filled in.
+  int factor = MidasOptions().factor;  ///< Of the fit that the data were read for.
   /// Lines for people: the PKN's size, the data's size, whatever was left out or reinterpreted, and the
   /// rules.
   std::vector<std::string> summary;
@@ -86,7 +87,8 @@ struct Inputs {
 };
 
 /// Throws InputError, and Cancelled if `cancel` is set while it compresses.
-Inputs load_problem(const ProblemRequest& request, const std::atomic<bool>* cancel = nullptr);
+Inputs load_problem(const ProblemRequest& request, const std::atomic<bool>* cancel = nullptr,
+                    std::optional<int> factor = {});
 
 struct NetworksRequest {
   Input file;                   ///< A networks CSV, or a model as one network.

@@ -10,13 +10,18 @@
 
 namespace boolfit {
 enum class FamilyKind;
+enum class LassoSolver;
 enum class Selection;
 }  // namespace boolfit
 
 /// How options and records spell the values of enumerations.
 namespace boolfit::workflow {
 
+enum class NetworkFormat;
+enum class ReconstructionMethod;
 enum class Replicates;
+enum class SimulationMethod;
+enum class StartingState;
 enum class UnappliedStimuli;
 enum class Verdict;
 
@@ -32,6 +37,11 @@ Spellings<UnappliedStimuli> spellings(UnappliedStimuli);
 Spellings<FamilyKind> spellings(FamilyKind);
 Spellings<Selection> spellings(Selection);
 Spellings<Verdict> spellings(Verdict);
+Spellings<NetworkFormat> spellings(NetworkFormat);
+Spellings<StartingState> spellings(StartingState);
+Spellings<SimulationMethod> spellings(SimulationMethod);
+Spellings<ReconstructionMethod> spellings(ReconstructionMethod);
+Spellings<LassoSolver> spellings(LassoSolver);
 
 /// Empty for a value that no option accepts.
 template <class Enum>
