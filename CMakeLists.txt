@@ -19,6 +19,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The library may become part of a shared one. Nobody replaces its functions there, so they are still inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-fno-semantic-interposition)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 if(BOOLFIT_SANITIZE)
   add_compile_options(-fsanitize=${BOOLFIT_SANITIZE} -fno-sanitize-recover=all)
@@ -41,7 +45,9 @@ function(boolfit_component name)
   target_compile_features(boolfit_${name} PUBLIC cxx_std_23)
   target_include_directories(boolfit_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(boolfit_${name} PUBLIC Boost::headers ${ARGN} PRIVATE fmt::fmt)
+  target_link_libraries(boolfit_${name} PUBLIC Boost::headers ${ARGN}
+                                        PRIVATE $<BUILD_INTERFACE:$<COMPILE_ONLY:fmt::fmt>>
+                                                $<$<NOT:$<STREQUAL:${name},runtime>>:boolfit_runtime>)
   target_link_libraries(boolfit INTERFACE boolfit_${name})
 endfunction()
 
@@ -50,6 +56,8 @@ function(boolfit_kernels component file)
   set_source_files_properties(${file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(boolfit_${component} PRIVATE $<BUILD_INTERFACE:$<COMPILE_ONLY:hwy::hwy>>)
 endfunction()
+
+include(cmake/Linking.cmake)
 
 file(GLOB components CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(component IN LISTS components)

@@ -5,8 +5,8 @@
 
 #include "io/logic.hpp"
 #include "io/model_formats.hpp"
-#include "io/module.hpp"
 #include "io/text.hpp"
+#include "runtime/module.hpp"
 
 namespace boolfit {
 

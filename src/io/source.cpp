@@ -11,9 +11,9 @@
 #include <cstring>
 
 #include "boolfit/model/error.hpp"
-#include "io/module.hpp"
 #include "io/modules/unicode.hpp"
 #include "io/text.hpp"
+#include "runtime/module.hpp"
 
 namespace boolfit {
 namespace {
@@ -79,7 +79,7 @@ Source read_source(const std::string& path, std::size_t max_bytes) {
         fmt::format("{}: larger than the limit of {} MiB for such a file; split it", path, max_bytes >> 20));
   };
   const OpenInput file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-  struct stat status {};
+  struct stat status{};
   if (file.descriptor < 0 || fstat(file.descriptor, &status)) throw unreadable();
   const auto expected = static_cast<std::size_t>(status.st_size);
   if (expected > max_bytes) throw too_large();

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "io/module.hpp"
 #include "io/modules/unicode.hpp"
+#include "runtime/module.hpp"
 
 namespace boolfit {
 namespace {
@@ -56,8 +56,7 @@ std::string quote(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 80);
   while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
   std::string shown(text.substr(0, length));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 

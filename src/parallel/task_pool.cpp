@@ -1,15 +1,15 @@
 #include "parallel/task_pool.hpp"
 
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
-#include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cassert>
-#include <list>
 #include <thread>
+#include <utility>
+
+#include "parallel/modules/tbb.hpp"
+#include "runtime/module.hpp"
 
 namespace boolfit::parallel {
 namespace {
@@ -33,71 +33,6 @@ unsigned available_cores() {
   return std::max(1U, std::thread::hardware_concurrency());  // More cores than a cpu_set_t holds.
 }
 
-// TBB schedules the tasks, but on threads of ours: it aborts when it cannot start one of its own, and their
-// number and stack size can be set only for the whole process.
-class TaskPool::Helpers {
- public:
-  explicit Helpers(unsigned threads) : arena(static_cast<int>(threads), /*reserved_for_masters=*/threads) {
-    arena.initialize();
-  }
-
-  ~Helpers() {
-    for (Thread& thread : threads_) thread.dismissal = {};
-    for (const Thread& thread : threads_) pthread_join(thread.id, nullptr);
-  }
-
-  std::size_t count() const { return threads_.size(); }
-
-  bool start_another() {
-    Thread& thread = threads_.emplace_back(arena);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_bytes);
-    const bool started = pthread_create(&thread.id, &attributes, serve, &thread) == 0;
-    pthread_attr_destroy(&attributes);
-    if (!started) threads_.pop_back();
-    return started;
-  }
-
-  tbb::task_arena arena;
-  tbb::task_group tasks;
-
- private:
-  // A thread that waits in an arena runs the arena's tasks meanwhile. These wait for a task that never runs.
-  struct Thread {
-    explicit Thread(tbb::task_arena& served) : arena(served), dismissal(service.defer([] {})) {}
-
-    tbb::task_arena& arena;
-    tbb::task_group service;
-    tbb::task_handle dismissal;
-    pthread_t id{};
-  };
-
-  static void* serve(void* argument) {
-    Thread& thread = *static_cast<Thread*>(argument);
-    try {
-      thread.arena.execute([&] { thread.service.wait(); });
-    } catch (const std::bad_alloc&) {
-      // No memory to join the arena: the other threads do the work.
-    }
-    return nullptr;
-  }
-
-  std::list<Thread> threads_;
-};
-
-struct TaskPool::Task {
-  TaskPool* pool;
-
-  // The thread sanitizer cannot see into TBB, and learns from this that a task follows its spawning.
-  static inline std::atomic<unsigned> handovers;
-
-  void operator()() const {
-    ++handovers;
-    pool->run_next();
-  }
-};
-
 TaskPool::TaskPool(unsigned threads)
     : size_(threads == 1 ? 1 : threads_that_fit(threads ? threads : available_cores())), usable_(size_) {}
 
@@ -105,43 +40,40 @@ TaskPool::~TaskPool() = default;
 
 void TaskPool::run(const std::function<void()>& work) {
   assert(busy_ == 0 && "calls of run() do not nest");
-  std::exception_ptr failure;
   busy_ = 1;
-  try {
-    work();
-    while (size_ == 1 && !waiting_.empty()) run_next();
-  } catch (...) {
-    failure = std::current_exception();
-    if (helpers_) helpers_->tasks.cancel();
-  }
+  attempt(work);
   // From here on this thread counts only while it runs a task.
   --busy_;
-  try {
-    if (helpers_) helpers_->arena.execute([&] { helpers_->tasks.wait(); });
-  } catch (...) {
-    if (!failure) failure = std::current_exception();
+  if (scheduler_) scheduler_->wait();
+  // All of them with one thread, and otherwise those that the scheduler had no memory for.
+  while (run_next()) {
+    if (scheduler_) scheduler_->wait();
   }
-  [[maybe_unused]] const unsigned unfinished = busy_.exchange(0);
-  assert(failure || unfinished == 0);
-  if (!failure) return;
-  const std::lock_guard lock(mutex_);
-  waiting_.clear();
-  std::rethrow_exception(failure);
+  [[maybe_unused]] const unsigned unfinished = busy_;
+  assert(unfinished == 0);
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 void TaskPool::spawn(std::function<void()> work) {
   assert(busy_ > 0 && "spawn() is called from within run()");
   {
     const std::lock_guard lock(mutex_);
+    if (size_ > 1 && !scheduler_) {
+      scheduler_.reset(module_function<decltype(boolfit_new_scheduler)>("tbb", "boolfit_new_scheduler")(
+          size_, stack_bytes, [](void* pool) { static_cast<TaskPool*>(pool)->run_next(); }, this));
+      if (!scheduler_) throw std::bad_alloc();
+    }
     waiting_.push_back(std::move(work));
     const unsigned tasks = ++busy_;
     if (size_ == 1) return;
-    if (!helpers_) helpers_ = std::make_unique<Helpers>(size_);
-    const auto threads = static_cast<unsigned>(helpers_->count()) + 1;
-    if (threads < std::min<unsigned>(tasks, usable_) && !helpers_->start_another()) usable_ = threads;
+    if (started_ < std::min<unsigned>(tasks, usable_)) {
+      if (scheduler_->start_thread())
+        ++started_;
+      else
+        usable_ = started_;
+    }
   }
-  ++Task::handovers;
-  helpers_->arena.execute([this] { helpers_->tasks.run(Task{this}); });
+  scheduler_->schedule();
 }
 
 void TaskPool::for_each(std::size_t count, const std::function<void(std::size_t)>& job) {
@@ -160,16 +92,27 @@ void TaskPool::for_each(std::size_t count, const std::function<void(std::size_t)
   });
 }
 
-void TaskPool::run_next() {
+void TaskPool::attempt(const std::function<void()>& work) noexcept {
+  try {
+    work();
+  } catch (...) {
+    const std::lock_guard lock(mutex_);
+    if (!failure_) failure_ = std::current_exception();
+  }
+}
+
+bool TaskPool::run_next() noexcept {
   {
     std::unique_lock lock(mutex_);
-    assert(!waiting_.empty());
+    if (waiting_.empty()) return false;
     const std::function<void()> next = std::move(waiting_.back());
     waiting_.pop_back();
+    const bool dropped = failure_ != nullptr;
     lock.unlock();
-    next();
+    if (!dropped) attempt(next);
   }
   --busy_;
+  return true;
 }
 
 }  // namespace boolfit::parallel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -8,11 +9,13 @@
 
 namespace boolfit::parallel {
 
+class Scheduler;
+
 /// The cores that this process may run on, which a scheduler such as Slurm limits.
 unsigned available_cores();
 
 /// Shares tasks among threads. Most problems are over before a thread could start, so none starts, and TBB is
-/// not touched, until there is work to share. If the system refuses a thread, the others do its work.
+/// not loaded, until there is work to share. If the system refuses a thread, the others do its work.
 class TaskPool {
  public:
   /// `threads` includes the caller's; 0 means one for each available core.
@@ -33,17 +36,17 @@ class TaskPool {
   void for_each(std::size_t count, const std::function<void(std::size_t)>& job);
 
  private:
-  class Helpers;
-  struct Task;
+  void attempt(const std::function<void()>& work) noexcept;
+  /// False if no task waits.
+  bool run_next() noexcept;
 
-  void run_next();
-
-  unsigned size_;
+  unsigned size_, started_ = 1;
   std::atomic<unsigned> usable_;    // Less than size_ once a thread has failed to start.
   std::atomic<unsigned> busy_ = 0;  // Tasks that wait or run, the caller's own work included.
   std::mutex mutex_;
   std::vector<std::function<void()>> waiting_;
-  std::unique_ptr<Helpers> helpers_;
+  std::exception_ptr failure_;  // The first.
+  std::unique_ptr<Scheduler> scheduler_;
 };
 
 }  // namespace boolfit::parallel

@@ -7,7 +7,7 @@
 
 #include <limits>
 
-bool boolfit_decode(std::string& text) {
+bool boolfit_decode(std::string& text) try {
   if (text.size() > std::numeric_limits<int32_t>::max() / 4) return false;
   const auto size = static_cast<int32_t>(text.size());
   UErrorCode status = U_ZERO_ERROR;
@@ -25,6 +25,8 @@ bool boolfit_decode(std::string& text) {
   text.clear();
   composer->normalize(decoded, status).toUTF8String(text);
   return U_SUCCESS(status);
+} catch (const std::bad_alloc&) {
+  return false;
 }
 
 void boolfit_fold_case(std::string& text) {

@@ -1,4 +1,4 @@
-#include "io/module.hpp"
+#include "runtime/module.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
