@@ -1,5 +1,6 @@
 // A reader may refuse its input, but must not crash or return anything out of range. What is written must
-// read back to the same. BOOLFIT_READER names the reader: sif, midas, bnet, networks or side.
+// read back to the same. BOOLFIT_READER names the reader: pkn, data, series, bnet, networks or side.
+#include <array>
 #include <cstdlib>
 
 #include "boolfit/io/constraints.hpp"
@@ -10,6 +11,7 @@
 #include "boolfit/model/compression.hpp"
 #include "boolfit/model/diagnosis.hpp"
 #include "boolfit/model/error.hpp"
+#include "boolfit/reconstruct/series.hpp"
 
 namespace boolfit {
 namespace {
@@ -37,7 +39,8 @@ const Pkn& fixed_pkn() {
 void fuzz_midas(const Source& source) {
   const std::size_t choice = source.text.size();
   MidasOptions options;
-  options.normalization = static_cast<Normalization>(choice % 3);
+  using enum Normalization;
+  options.normalization = std::array{none, none, max, fold, log_ratio, range}[choice / 2 % 6];
   options.separate_replicates = choice % 2;
   if (choice % 5 == 0) options.time_from = 1;
   if (choice % 7 == 0) options.threshold = 0.3;
@@ -65,11 +68,13 @@ void fuzz_bnet(const Source& source) {
 
 void fuzz(std::string_view reader, const Source& source) {
   Notes notes;
-  if (reader == "sif") {
-    attempt([&] { sif_text(read_sif(source, {{"part_of", 1}}, notes)); });
+  if (reader == "pkn") {
+    attempt([&] { sif_text(read_pkn(source, {{"part_of", 1}}, notes)); });
     attempt([&] { read_model(source, notes); });
-  } else if (reader == "midas") {
+  } else if (reader == "data") {
     attempt([&] { fuzz_midas(source); });
+  } else if (reader == "series") {
+    attempt([&] { read_time_courses({source}, {}, notes); });
   } else if (reader == "bnet") {
     fuzz_bnet(source);
   } else if (reader == "networks") {
@@ -88,6 +93,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   static const char* const reader = std::getenv("BOOLFIT_READER");
   std::optional<boolfit::Source> source;
   boolfit::attempt([&] { source = boolfit::make_source("input.sif", std::string(bytes, bytes + size)); });
-  if (source) boolfit::fuzz(reader ? reader : "midas", *source);
+  if (source) boolfit::fuzz(reader ? reader : "data", *source);
   return 0;
 }
