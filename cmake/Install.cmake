@@ -48,5 +48,5 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libboolfit-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "Headers, static libraries and a CMake package.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "boolfit (= ${PROJECT_VERSION}), libboost-dev, libcsv-dev, \
-libeigen3-dev, libfmt-dev, libssl-dev, libtbb-dev, nlohmann-json3-dev")
+libssl-dev")
 include(CPack)

@@ -4,6 +4,7 @@ set(notices
     Boost=libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev CLI11=libcli11-dev Eigen=libeigen3-dev fmt=libfmt-dev
     Highway=libhwy-dev nlohmann-json=nlohmann-json3-dev oneTBB=libtbb-dev OpenSSL=libssl-dev)
 list(TRANSFORM notices REPLACE "=(.*)" "=/usr/share/doc/\\1/copyright")
+# GCC's runtime library exception asks for no notice of libstdc++.
 list(APPEND notices Apache-2.0=/usr/share/common-licenses/Apache-2.0 MPL-2.0=/usr/share/common-licenses/MPL-2.0)
 
 foreach(notice IN LISTS notices)

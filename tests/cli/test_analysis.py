@@ -39,7 +39,7 @@ class SimulateTest(CommandTest):
         model = self.write("model.bnet", MODEL)
         self.assert_refused("'q'", "simulate", model, "out.csv", "--conditions", "a+q")
         self.assert_refused("only 4 conditions", "simulate", model, "out.csv", "--random-conditions", 5)
-        self.assert_refused("not a number", "simulate", model, "out.csv", "--hill-n", "nan", status=2)
+        self.assert_refused("from 1 to 50", "simulate", model, "out.csv", "--hill-n", "nan", status=2)
         self.assert_refused("lower --rate", "simulate", model, "out.csv", "--times", "1e9")
         self.assert_refused("model.bnet", "simulate", model, model)
         self.assert_refused("own name", "simulate", model, "out.csv", "--save-network", "./out.csv")

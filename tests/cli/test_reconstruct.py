@@ -1,8 +1,13 @@
 import csv
 import random
+import re
+import signal
+import subprocess
+from pathlib import Path
+from time import sleep
 from xml.etree import ElementTree
 
-from harness import CommandTest
+from harness import BOOLFIT, STOPPED, CommandTest
 
 LASSO = ("--method", "lasso")
 
@@ -16,6 +21,11 @@ def cascade(seed, rows=40):
         table.append([time, *(round(value, 3) for value in (u, a, b))])
         u, a, b = rng.gauss(0, 1), 0.4 * a + u + rng.gauss(0, 0.3), 0.4 * b - a + rng.gauss(0, 0.3)
     return table
+
+
+def catches_interrupts(process):
+    caught = re.findall(r"SigCgt:\s*(\w+)", Path(f"/proc/{process.pid}/status").read_text())[0]
+    return int(caught, 16) >> (signal.SIGINT - 1) & 1
 
 
 class ReconstructTest(CommandTest):
@@ -153,3 +163,44 @@ class Refusals(ReconstructTest):
         self.refused("--order takes", rows, *LASSO, "--order", "3-1")
         self.refused("scoring needs", rows, "--truth", self.write("t.tsv", "x\ty\n"))
         self.refused("s.csv", rows, "--midas", "s.csv")
+
+
+class Limits(ReconstructTest):
+    # Hours of work, so only a limit ends it.
+    ENDLESS = ("--effort", 1000, "-o", "edges.tsv")
+
+    def wide(self, variables=60):
+        rng = random.Random(1)
+        rows = [[time, *(round(rng.random(), 3) for _ in range(variables))] for time in range(200)]
+        return self.table("wide.csv", rows, ",".join(["time", *(f"g{i}" for i in range(variables))]))
+
+    def test_time_limit(self):
+        series = self.wide()
+        for method in (self.ENDLESS, (*LASSO, "--order", "1-20", "-o", "edges.tsv")):
+            self.assert_refused(
+                "time limit", "reconstruct", series, *method, "--time-limit", 0.05, status=STOPPED
+            )
+
+    def test_interrupt(self):
+        command = [BOOLFIT, "reconstruct", self.wide(), *map(str, self.ENDLESS)]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, text=True) as process:
+            while process.poll() is None and not catches_interrupts(process):
+                sleep(0.01)
+            process.send_signal(signal.SIGINT)
+            self.assertIn("interrupt", process.communicate(timeout=60)[1])
+        self.assertEqual(process.returncode, STOPPED)
+        self.assertEqual(list(self.folder.glob("*edges*")), [])
+
+    def test_memory(self):
+        series = self.wide()
+        for method in ((), (*LASSO, "--order", 8)):
+            self.assert_refused(
+                "more than --max-memory 1;", "reconstruct", series, *method, "--max-memory", 1
+            )
+
+    def test_quiet(self):
+        done = self.boolfit(
+            "reconstruct", self.table("s.csv", cascade(1)), *LASSO, "-o", "edges.tsv", "--quiet"
+        )
+        self.assertEqual(done.stdout + done.stderr, "")
+        self.assertEqual(len(self.read("edges.tsv").splitlines()), 7)

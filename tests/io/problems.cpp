@@ -89,6 +89,7 @@ TEST_CASE("The diagnosis finds what no network can explain") {
 }
 
 TEST_CASE("The diagnosis never claims more weight than the best network has") {
+  const Rest rest = GENERATE(Rest::none, Rest::start, Rest::end, Rest::both);
   std::mt19937 random(2);
   int tight = 0;
   for (int trial = 0; trial < 500; ++trial) {
@@ -97,7 +98,11 @@ TEST_CASE("The diagnosis never claims more weight than the best network has") {
       problem.pkn.add_edge({static_cast<Node>(random() % 4), random() % 2 == 0}, 1 + random() % 3);
     Experiment& experiment =
         problem.data.experiments.emplace_back(Experiment{"", {{0, random() % 2 == 0}}, {}});
-    if (random() % 2) experiment.clamps.push_back({3, false});
+    problem.constraints.rest = rest;
+    if (random() % 2) {
+      experiment.clamps.push_back({3, false});
+      problem.data.inhibitors = {3};
+    }
     for (const double time : {0, 1, 2, 3})
       experiment.points.push_back(
           {time,
@@ -111,11 +116,11 @@ TEST_CASE("The diagnosis never claims more weight than the best network has") {
     for (const Unexplainable& series : diagnose(problem, options.fully_controllable, 100).unexplainable)
       claimed += series.payment;
     const Weight best = identify(problem, options).weight.value_or(-1);
-    CAPTURE(trial);
+    CAPTURE(rest, trial);
     REQUIRE(claimed <= best);
     tight += claimed > 0 && claimed == best;
   }
-  CHECK(tight > 100);
+  CHECK(tight > 50);
 }
 
 }  // namespace
