@@ -41,11 +41,16 @@ std::vector<ColumnSurvey> survey_columns(const Source& source, const Header& hea
   std::size_t rows = 0;
   scan_rows(source, header, [&](std::size_t, Cells cells) {
     ++rows;
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      if (const auto number = parse_cell_number(cells[column]))
-        survey_number(surveys[column], *number);
-      else if (!is_missing(cells[column]))
-        survey_text(surveys[column], cells[column]);
+    for (std::size_t column = 0; column < surveys.size(); ++column) {
+      ColumnSurvey& survey = surveys[column];
+      const std::string_view cell = cell_at(cells, column);
+      survey.fills_first |= rows == 1 && !cell.empty();
+      survey.fills_neighbours |= survey.fills_last && !cell.empty();
+      survey.fills_last = !cell.empty();
+      if (const auto number = parse_cell_number(cell))
+        survey_number(survey, *number);
+      else if (!is_missing(cell))
+        survey_text(survey, cell);
     }
   });
   for (ColumnSurvey& survey : surveys) {

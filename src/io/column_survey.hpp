@@ -20,6 +20,8 @@ struct ColumnSurvey {
   }
   /// Its numbers go up, and go down only to start again.
   bool rises() const { return !texts && !relapses && steps_up >= 2 * (restarts + 1) && 4 * steps_up >= rows; }
+  /// Filled only where a block of rows starts, as a spreadsheet saves merged cells.
+  bool looks_merged() const { return fills_first && !fills_neighbours && !fills_last; }
 
   std::size_t rows = 0, numbers = 0, texts = 0;
   std::set<std::string, std::less<>> words;  ///< The different texts.
@@ -28,6 +30,7 @@ struct ColumnSurvey {
   double smallest_unit = 0;                  ///< Among its times, in seconds.
   bool whole = true;                         ///< No number has a fraction.
   bool counts_rows = true;                   ///< 0, 1, 2... or 1, 2, 3...
+  bool fills_first = false, fills_neighbours = false, fills_last = false;
   std::size_t steps_up = 0, restarts = 0, relapses = 0;
   double first = 0, last = 0;
 };

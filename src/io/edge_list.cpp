@@ -75,7 +75,7 @@ std::string EdgeList::unknown_sign(std::string_view word) {
   return fmt::format(
       "{} is not a known sign; write --relation {}=1 if the source activates the target, =-1 if it "
       "inhibits it, or =0 if it may do either",
-      quote(word), word);
+      quote(word), shell_word(word));
 }
 
 void EdgeList::add_edge(std::string_view source, int sign, std::string_view target, std::size_t line) {

@@ -80,8 +80,7 @@ bool means_untreated(std::string_view name) {
 std::vector<std::string> treatments_in(std::string_view cell, const Pkn* pkn) {
   const auto parts = [&](std::string_view text, std::string_view marks) {
     std::string marked(text);
-    std::ranges::replace_if(
-        marked, [&](char c) { return marks.find(c) != marks.npos; }, '+');
+    std::ranges::replace_if(marked, [&](char c) { return marks.find(c) != marks.npos; }, '+');
     std::vector<std::string> names;
     for (const std::string_view name : split(marked, '+'))
       if (!means_untreated(name) || loosely_find(pkn, name)) names.emplace_back(name);
@@ -114,7 +113,9 @@ class LayoutFinder {
     for (std::size_t column = 0; column < names().size(); ++column)
       if (column != layout_.time) classify(column);
     choose_readout_column();
+    if (!layout_.time && (layout_.readout || pkn_)) refuse_unreadable_times();
     if (!layout_.readout && !(layout_.time && pkn_)) return std::nullopt;
+    if (survey(0).rows == 0) fail("no row of data follows this header");
     if (times.size() > 1)
       fail(fmt::format("{} and {} may both be the time; remove one", quote(names()[times[0]]),
                        quote(names()[times[1]])));
@@ -125,6 +126,7 @@ class LayoutFinder {
     else if (!take_time_columns())
       return std::nullopt;
     settle_the_rest();
+    refuse_merged_cells();
     return std::move(layout_);
   }
 
@@ -188,17 +190,39 @@ class LayoutFinder {
     }
   }
 
+  void refuse_unreadable_times() const {
+    for (std::size_t column = 0; column < names().size(); ++column)
+      for (const std::string& word : survey(column).words)
+        if (time_name(names()[column]) == TimeName::surely && !parse_time(word))
+          fail(fmt::format("{} in column {} is no time; write a number, or one with a unit such as 30min",
+                           quote(word), quote(names()[column])));
+  }
+
+  /// An empty cell would read as untreated, where it means the same as above.
+  void refuse_merged_cells() const {
+    std::vector<std::size_t> labels = layout_.replicates;
+    for (const LabLayout::Factor& factor : layout_.factors) labels.push_back(factor.position);
+    if (layout_.cell_line) labels.push_back(*layout_.cell_line);
+    for (const std::size_t column : labels)
+      if (survey(column).looks_merged())
+        fail(
+            fmt::format("the column {} has empty cells below each entry, as merged cells have. Fill in every "
+                        "row, with none where there is no treatment",
+                        quote(names()[column])));
+  }
+
   void choose_readout_column() {
     std::optional<std::size_t>& readout = layout_.readout;
     readout = sure_readout_column(names_among(texts_));
     if (!readout && !layout_.time) readout = sure_readout_column(names_among(numbers_));
     named_readout_ = readout.has_value();
     const bool one_value = value_column(names_among(numbers_)) && (pkn_ || numbers_.size() == 1);
-    if (!readout && one_value && !texts_.empty()) {
+    // The only numbers, under a name that is no node's.
+    const bool lone_numbers = pkn_ && numbers_.size() == 1 && !loosely_find(pkn_, names()[numbers_[0]]);
+    if (!readout && (one_value || lone_numbers))
       readout = find_column(names_among(texts_),
                             {"target", "node", "species", "signal", "name", "site", "feature"});
-      if (!readout && texts_.size() == 1) readout = texts_[0];
-    }
+    if (!readout && one_value && texts_.size() == 1) readout = texts_[0];
     if (!readout && !layout_.time && !texts_.empty() && survey(texts_[0]).names_rows()) readout = texts_[0];
     std::erase(texts_, readout);
     std::erase(numbers_, readout);
@@ -270,6 +294,8 @@ class LayoutFinder {
     }
     for (const std::size_t column : numbers_)
       if (is_dose_name(names()[column]) || survey(column).whole) layout_.unknown.push_back(column);
+    for (const std::size_t column : layout_.unknown)
+      if (is_dose_name(names()[column])) layout_.doses.push_back(column);
     for (const auto* columns : {&texts_, &numbers_})
       layout_.ignored.insert(layout_.ignored.end(), columns->begin(), columns->end());
     if (const auto unit = find_column(names(), {"timeunit", "timeunits"});

@@ -30,6 +30,7 @@ struct LabLayout {
   std::vector<Values> values;
   std::vector<std::size_t> ignored;
   std::vector<std::size_t> unknown;  ///< Among the ignored: those that might tell conditions apart.
+  std::vector<std::size_t> doses;    ///< Among those: the ones that are named as doses.
 };
 
 /// Nothing if the table has no time. Without a PKN, also nothing for a table with a readout a column, since

@@ -2,10 +2,47 @@
 
 #include <fmt/core.h>
 
+#include "io/column_names.hpp"
 #include "io/midas_names.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 
 namespace boolfit {
+namespace {
+
+/// A long table names a readout in each of its rows, so one slip would split its values.
+class ReadoutNames {
+ public:
+  ReadoutNames(const Source& source, const Pkn* pkn) : source_(source) {
+    if (pkn) nodes_.emplace(*pkn, source);
+  }
+
+  /// The first spelling of the same node.
+  std::string usual_spelling(std::string_view name, std::size_t line) {
+    if (!nodes_) {
+      if (is_one_of(name, {"total", "sum"}))
+        source_.fail(line, fmt::format("{} seems to sum up other rows; remove this row", quote(name)));
+      return std::string(name);
+    }
+    const std::optional<Node> node = nodes_->find(name, line);
+    const auto& [similar, was_node] =
+        by_letters_.try_emplace(plain_name(name), name, node.has_value()).first->second;
+    if (was_node != node.has_value())
+      source_.fail(line,
+                   fmt::format("the readouts {} and {} differ only in punctuation, and the PKN has just "
+                               "one; spell them alike, or remove the other's rows",
+                               quote(similar), quote(name)));
+    return node ? by_node_.try_emplace(*node, name).first->second : std::string(name);
+  }
+
+ private:
+  const Source& source_;
+  std::optional<NameIndex> nodes_;
+  std::map<std::string, std::pair<std::string, bool>> by_letters_;
+  std::map<Node, std::string> by_node_;
+};
+
+}  // namespace
 
 LabTable::LabTable(const Source& source, LabLayout layout, const Pkn* pkn)
     : source_(source), layout_(std::move(layout)), midas_{{"DA:ALL"}, ',', layout_.header.line, 0} {
@@ -24,6 +61,7 @@ LabTable::LabTable(const Source& source, LabLayout layout, const Pkn* pkn)
     column_readouts_.push_back(midas_.names.size());
     midas_.names.push_back("DV:" + names[values.position]);
   }
+  ReadoutNames readouts(source, pkn);
   factors_.resize(layout_.factors.size());
   scan_rows(source, layout_.header, [&](std::size_t line, Cells cells) {
     for (std::size_t i = 0; i < factors_.size(); ++i)
@@ -35,7 +73,7 @@ LabTable::LabTable(const Source& source, LabLayout layout, const Pkn* pkn)
     if (readout.empty() || is_spreadsheet_error(readout))
       source.fail(line, "this row does not say what was measured; fill in its readout");
     if (!row_readouts_.contains(readout))
-      row_readouts_.emplace(readout, position_of("DV:" + std::string(readout)));
+      row_readouts_.emplace(readout, position_of("DV:" + readouts.usual_spelling(readout, line)));
   });
 }
 
@@ -88,6 +126,8 @@ class LabTable::Rows {
       auto& sample = ConditionCollector::sample(
           *group, time, line,
           replicate_of({group, time, readout->node}, row_label + values.replicate, line, cells));
+      // At time 0 nothing has been applied yet.
+      if (time != 0) require_one_dose(*group, line, cells);
       if (const auto value = number_(line, cells, values.position))
         collector.add(sample, *readout, *value, line);
     }
@@ -118,6 +158,19 @@ class LabTable::Rows {
     return doses;
   }
 
+  void require_one_dose(const ConditionCollector::Group& group, std::size_t line, Cells cells) {
+    for (const std::size_t column : layout_.doses) {
+      const std::string_view cell = cell_at(cells, column), dose = is_missing(cell) ? "0" : cell;
+      const auto& [first, first_line] = doses_.try_emplace({&group, column}, dose, line).first->second;
+      if (dose != first && (!parse_cell_number(dose) || parse_cell_number(dose) != parse_cell_number(first)))
+        table_.source_.fail(
+            line,
+            fmt::format("this row and line {} have the same treatments but differ in the column {}. Keep "
+                        "the rows of one dose, and write none as the treatment where its dose is 0",
+                        first_line, quote(layout_.header.names[column])));
+    }
+  }
+
   /// By its label, or else by how often the slot has been filled. Refuses repeats that may be no repeats.
   std::size_t replicate_of(const Slot& slot, const std::string& label, std::size_t line, Cells cells) {
     Seen& seen = seen_[slot];
@@ -142,6 +195,9 @@ class LabTable::Rows {
   std::vector<std::optional<std::size_t>> treatments_;  // By position in the MIDAS header.
   std::vector<const MidasColumns::Readout*> readouts_;  // The same; null for one that is left out.
   std::map<Slot, Seen> seen_;
+  // By condition and column: the first dose, and its line.
+  std::map<std::pair<const ConditionCollector::Group*, std::size_t>, std::pair<std::string, std::size_t>>
+      doses_;
   std::map<std::string, std::size_t> labels_;
 };
 

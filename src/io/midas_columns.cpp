@@ -133,8 +133,9 @@ class ColumnReader {
       target.kind = by_stem ? TreatmentKind::inhibitor : treatment.kind;
     // Renaming `MEKi` to `mek1` must not turn an inhibitor into a stimulus.
     if (target.kind == TreatmentKind::unstated && stem && treatment.name.back() == 'i' && !target.stem())
-      fail(fmt::format("write --rename {}={} if TR:{} is an inhibitor, else --rename {}={}:Stimuli", *stem,
-                       *text, treatment.name, treatment.name, *text));
+      fail(fmt::format("write --rename {}={} if TR:{} is an inhibitor, else --rename {}={}:Stimuli",
+                       shell_word(*stem), shell_word(*text), treatment.name, shell_word(treatment.name),
+                       shell_word(*text)));
     std::vector<Literal> effects;
     const std::string whole = target.name;
     for (const std::string_view part :
@@ -160,8 +161,8 @@ class ColumnReader {
       items[i] = fmt::format("TR:{} ({})", unknown_[i].name, names_.nearest(node_name(unknown_[i])));
       all += (i ? "," : "") + unknown_[i].name;
     }
-    const std::string example = node_name(unknown_[0]);
-    const bool inhibits = example != unknown_[0].name || unknown_[0].kind == TreatmentKind::inhibitor;
+    const std::string first = node_name(unknown_[0]), example = shell_word(first);
+    const bool inhibits = first != unknown_[0].name || unknown_[0].kind == TreatmentKind::inhibitor;
     fail(fmt::format(
         "the PKN has no node for {}. Name the node that it {} with --rename {}=NODE ({}), or leave out "
         "every row that applies it with {} {}",
@@ -170,7 +171,7 @@ class ColumnReader {
                  : fmt::format("{}=NODE:Inhibitors if it is an inhibitor, "
                                "NODE+NODE for a mixture",
                                example),
-        options_.drop_option, all));
+        options_.drop_option, shell_word(all)));
   }
 
   std::size_t time_of(std::string_view name) const {

@@ -60,6 +60,13 @@ std::string quote(std::string_view text) {
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 
+std::string shell_word(std::string_view text) {
+  if (text.find_first_of(" \t\n'\"\\`$&|;<>()[]{}*?!#~") == text.npos) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + "'";
+}
+
 std::string listing(const std::vector<std::string>& items, std::size_t most) {
   std::string text;
   for (std::size_t i = 0; i < std::min(items.size(), most); ++i) text.append(i ? ", " : "").append(items[i]);

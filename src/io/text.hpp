@@ -25,6 +25,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// In quotation marks, shortened and without control characters: for messages.
 std::string quote(std::string_view text);
+/// As it is typed in a shell: for advice that can be pasted.
+std::string shell_word(std::string_view text);
 /// `a, b, c and 4 more`.
 std::string listing(const std::vector<std::string>& items, std::size_t most = 8);
 /// `1 node`, `2 nodes`.

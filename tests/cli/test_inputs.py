@@ -99,6 +99,8 @@ class Series(InputTest):
     def test_genes_in_rows(self):
         self.take("genes-in-rows")
         self.assertEqual(self.variables("series.csv"), {f"g{i}" for i in range(12)})
+        self.write("series.csv", self.read("series.csv") + "Total" + ",60" * 10 + "\n")
+        self.assert_refused("series.csv:14: 'Total' seems to sum up", "reconstruct", "series.csv")
 
     def test_other_names_for_time(self):
         self.take("time-column-unrecognised")

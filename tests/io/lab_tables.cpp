@@ -22,6 +22,9 @@ TEST_CASE("A laboratory's table reads as its MIDAS file does") {
       "\"cond\" \"time\" \"gene\" \"value\"\n\"1\" \"none\" 0 \"erk\" 0.1\n\"2\" \"egf\" 60 \"erk\" 0.9\n"
       "\"3\" \"egf, rafi\" 60 \"erk\" 0.2\n",
       "treatment,time,protein,rep1,rep2\nnone,0,erk,0.1,0.1\negf,60,erk,0.8,1\negf+rafi,60,erk,0.2,NA\n",
+      "treatment,time,protein,value\nnone,0,erk,0.1\negf,60,ERK,0.9\negf+rafi,60,Erk,0.2\n",
+      "Sample,Condition,Time,Target,Normalised "
+      "MFI\ns1,ctrl,0,erk,0.1\ns2,egf,60,erk,0.9\ns3,egf+rafi,60,erk,0.2\n",
       // A readout a column.
       "Inhibitor,Stimulus,Time,Trial,erk,other\nnone,none,0,1,0.1,0.5\nnone,egf,60,1,0.9,0.6\nraf,egf,60,1,0."
       "2,0.7\n",
@@ -69,6 +72,13 @@ TEST_CASE("A laboratory's table that has no one reading is refused with its caus
        ":4: this row and line 3 measure the same but for the column 'dose'"},
       {header + ",genotype\nnone,0,erk,0,wt\negf,5,erk,0.2,wt\negf,5,erk,0.9,mutant\n",
        "the column 'genotype'"},
+      {header + ",dose\negf,0,erk,0,0\negf,5,erk,0.9,10\negf,9,erk,0.1,0\n",
+       ":4: this row and line 3 have the same treatments but differ in the column 'dose'"},
+      {header + "\negf,0,erk,0\n,5,erk,1\nnone,0,erk,0\n,5,erk,0\n", "as merged cells have"},
+      {header + "\nnone,0,erk,0\negf,5,erk.,1\n", ":3: the readouts 'erk' and 'erk.' differ only"},
+      {header + "\nnone,0:00,erk,0\negf,1:30,erk,1\n", "'0:00' in column 'time' is no time"},
+      {header + "\nnone,0,erk,0\nEGF 10nM,5,erk,1\n", "--rename 'EGF 10nM'=NODE"},
+      {header + "\n", "no row of data"},
       {header + "\nnone,0,erk,0\nigf,5,erk,1\n", "no node for TR:igf"},
       {header + "\nnone,0,erk,0\negf,5,,1\n", ":3: this row does not say what was measured"},
       {header + "\nnone,0,erk,0\negf,,erk,1\n", ":3: this row has no 'time'"},
