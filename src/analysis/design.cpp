@@ -167,7 +167,8 @@ std::vector<Proposal> greedy_set(const std::vector<Proposal>& ranking, const std
     Proposal best = so_far;
     for (Proposal proposal : ranking) {
       throw_if_cancelled(options);
-      if ((proposal.left = left[proposal.condition]) > least) continue;
+      proposal.left = left[proposal.condition];
+      if (proposal.left > least) continue;
       proposal.split = split_of(refined(chosen, outcomes[proposal.condition]), sizes);
       if (tells_more(proposal, best)) best = std::move(proposal);
     }

@@ -115,8 +115,10 @@ std::vector<TermId> commonest_terms(const Family& family, const Frequencies& fre
   std::stable_sort(ids.begin(), ids.end(),
                    [&](TermId a, TermId b) { return frequencies.terms[a] > frequencies.terms[b]; });
   std::size_t kept = 0;
-  for (std::size_t total = 0; kept < ids.size() && frequencies.terms[ids[kept]]; ++kept)
-    if ((total += edges(ids[kept])) > max_edges) break;
+  for (std::size_t total = 0; kept < ids.size() && frequencies.terms[ids[kept]]; ++kept) {
+    total += edges(ids[kept]);
+    if (total > max_edges) break;
+  }
   ids.resize(kept);
   return ids;
 }

@@ -52,7 +52,7 @@ std::string run_dot(const std::string& graph, const FitOptions& limits) {
 
   std::fseek(output.get(), 0, SEEK_END);
   std::string text(std::ftell(output.get()), '\0');
-  std::rewind(output.get());
+  std::fseek(output.get(), 0, SEEK_SET);
   text.resize(std::fread(text.data(), 1, text.size(), output.get()));
   // The exit status is lost if the host program reaps its children, so the last line is the sign of success.
   if (text.ends_with("stop\n")) return text;

@@ -46,12 +46,21 @@ std::string score_summary(const IdentifyRequest& request, const IdentifyResult& 
   return text;
 }
 
-std::string network_summary(const Family& networks, const Pkn& pkn) {
+const char* why_empty(const IdentifyRequest& request, const IdentifyResult& result) {
+  if (request.force_weight || request.weight_tolerance) return "it needs no rule to fit as well as was asked";
+  if (!result.found.optimal) return "the search ended before it found a better one";
+  if (result.found.weight == 0) return "nothing in the data needs explaining";
+  if (request.candidates) return "none of the others given does better";
+  return result.size_price ? "no rules that the PKN allows fit better by more than their price"
+                           : "no rules that the PKN allows fit better";
+}
+
+std::string network_summary(const IdentifyRequest& request, const IdentifyResult& result) {
+  const Family& networks = result.found.networks;
+  const Pkn& pkn = result.inputs.problem.pkn;
   const Network network = networks.network(0);
   const char* title = networks.size() == 1 ? "The network" : "The first network";
-  if (!network.size())
-    return fmt::format("\n{} is empty: nothing in the data needs explaining, or nothing can be explained.\n",
-                       title);
+  if (!network.size()) return fmt::format("\n{} is empty: {}.\n", title, why_empty(request, result));
   std::vector<std::string> lines;
   for (Node node = 0; node < pkn.size(); ++node)
     if (!network.functions[node].empty())
@@ -122,7 +131,7 @@ std::string summary(const IdentifyRequest& request, const IdentifyResult& result
   const Identification& found = result.found;
   const Problem& problem = result.inputs.problem;
   std::string text = price_line(result) + '\n';
-  if (result.dropped > 0U)
+  if (result.dropped && *result.dropped > 0)
     text += fmt::format("Left out as repeated, not admissible or against a constraint: {} of those given.\n",
                         counted(*result.dropped, "network"));
   text += stop_line(result.stop) + score_summary(request, result);
@@ -138,7 +147,7 @@ std::string summary(const IdentifyRequest& request, const IdentifyResult& result
                         counted(found.undecided, "check"));
   if (!found.complete && found.networks.size() > 1)
     text += fmt::format("Two of them differ in {:.1f} terms on average.\n", mean_distance(found.networks));
-  if (!found.networks.empty()) text += network_summary(found.networks, problem.pkn);
+  if (!found.networks.empty()) text += network_summary(request, result);
   if (result.resting_state) {
     const auto on = unmeasured_nodes_on(problem, found.networks.network(0), *result.resting_state);
     if (on)

@@ -53,6 +53,15 @@ class RestTest(CommandTest):
         self.assert_fields(record["options"], rest="both", size_price=3)
         self.assertEqual(self.networks("out.csv"), [{"out<-lig"}])
 
+    def test_an_empty_network_comes_with_its_reason(self):
+        flat = self.write("flat.csv", "TR:egf,DA:ALL,DV:erk\n1,0,0\n1,5,0\n")
+        for arguments, reason in (
+            ((self.gate[0], flat), "nothing in the data needs explaining"),
+            ((*self.gate, "--size-price", 1000), "by more than their price"),
+            ((*self.gate, "--force-weight", 1000), "as well as was asked"),
+        ):
+            self.assertIn(reason, self.boolfit("identify", *arguments).stdout)
+
     def test_validate_scores(self):
         record = self.record("validate", *self.gate, self.rivals, "--size-price", 2)
         gate, single, restless = record["networks"]
