@@ -35,18 +35,9 @@ constexpr bool is_whole<std::vector<Value>> = is_whole<Value>;
 
 Option Option::required() const { return Option(option_->required()); }
 Option Option::excludes(Option other) const { return Option(option_->excludes(other.option_)); }
-Option Option::needs(Option other) const { return Option(option_->needs(other.option_)); }
 
 Option Option::choices(const std::vector<std::string>& names) const {
   return Option(option_->transform(CLI::IsMember(names, CLI::ignore_case)));
-}
-
-Option Option::range(double least, double most) const {
-  // A bound that only guards against overflow would clutter the help.
-  const std::string text = most >= 1e8 ? fmt::format("from {}", least) : fmt::format("{} to {}", least, most);
-  option_->check(
-      [](const std::string& word) { return std::isnan(std::atof(word.c_str())) ? "not a number" : ""; });
-  return Option(option_->check(CLI::Range(least, most).description(text)));
 }
 
 template <class Value>

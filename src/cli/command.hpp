@@ -23,9 +23,7 @@ class Option {
   explicit Option(CLI::Option* option) : option_(option) {}
   Option required() const;
   Option choices(const std::vector<std::string>& names) const;
-  Option range(double least, double most) const;
   Option excludes(Option other) const;
-  Option needs(Option other) const;
 
  private:
   CLI::Option* option_;
