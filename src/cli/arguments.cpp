@@ -83,6 +83,11 @@ void declare(Parser& parser, workflow::SearchRequest& request, const std::string
              "Accept this weight (or score) instead of finding the least");
   parser.add("--force-size", request.force_size, "Keep networks of at most this many literals");
   declare(parser, request.candidates, "--networks", candidates_help);
+  const auto take_threads = [&threads = request.limits.threads](const std::string& text) {
+    if (std::from_chars(text.data(), text.data() + text.size(), threads).ec != std::errc())
+      throw workflow::OptionError("--clingo-parallel-mode must start with a number of threads");
+  };
+  parser.word("--clingo-parallel-mode", take_threads, "As caspots spells --threads: N[,MODE]");
 }
 
 void declare(Parser& parser, workflow::StudyRequest& request) {

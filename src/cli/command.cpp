@@ -73,13 +73,11 @@ Option Parser::word(const std::string& names, const std::function<void(const std
 }
 
 Option Parser::input(const std::string& names, workflow::Input& value, const std::string& help) {
-  return word(
-      names, [&value](const std::string& path) { value = path; }, help);
+  return word(names, [&value](const std::string& path) { value = path; }, help);
 }
 
 Option Parser::flag(const std::string& names, std::optional<bool>& value, const std::string& help) {
-  return Option(app_.add_flag_function(
-      names, [&value](std::int64_t lead) { value = lead > 0; }, help));
+  return Option(app_.add_flag_function(names, [&value](std::int64_t lead) { value = lead > 0; }, help));
 }
 
 Option Parser::flag(const std::string& names, bool& value, const std::string& help) {

@@ -114,6 +114,11 @@ class CaspotsOptions(CommandTest):
             self.record("identify", *problem, "--force-size", 1), count=0, size=None, complete=True
         )
 
+    def test_threads_as_caspots_spells_them(self):
+        limits = self.record("identify", *TOY, "--clingo-parallel-mode", "2,split")["limits"]
+        self.assertEqual(limits["threads"], 2)
+        self.assert_refused("number of threads", "identify", *TOY, "--clingo-parallel-mode", "x", status=2)
+
     def test_options_with_no_effect_are_refused(self):
         self.assert_refused("--enum-traces", "identify", *TOY, "--enum-traces", status=2)
         self.assert_refused("--family", "mse", *TOY, "--family", "all", status=2)
