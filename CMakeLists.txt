@@ -45,9 +45,10 @@ function(boolfit_component name)
   target_compile_features(boolfit_${name} PUBLIC cxx_std_23)
   target_include_directories(boolfit_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(boolfit_${name} PUBLIC Boost::headers ${ARGN}
-                                        PRIVATE $<BUILD_INTERFACE:$<COMPILE_ONLY:fmt::fmt>>
-                                                $<$<NOT:$<STREQUAL:${name},runtime>>:boolfit_runtime>)
+  target_link_libraries(boolfit_${name} PUBLIC Boost::headers ${ARGN} PRIVATE $<BUILD_INTERFACE:$<COMPILE_ONLY:fmt::fmt>>)
+  if(NOT name STREQUAL runtime)
+    target_link_libraries(boolfit_${name} PRIVATE boolfit_runtime)
+  endif()
   target_link_libraries(boolfit INTERFACE boolfit_${name})
 endfunction()
 

@@ -2,7 +2,6 @@ include(CMakePackageConfigHelpers)
 
 # The folders are fixed below the prefix, since the command finds its modules in ../lib/boolfit.
 install(TARGETS boolfit_cli RUNTIME DESTINATION bin COMPONENT runtime)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/boolfit DESTINATION lib COMPONENT runtime)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/boolfit COMPONENT runtime OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/boolfit COMPONENT runtime)
 install(DIRECTORY datasets DESTINATION share/boolfit COMPONENT runtime OPTIONAL)
