@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "boolfit/model/error.hpp"
 #include "boolfit/reconstruct/averaging.hpp"
 #include "boolfit/reconstruct/lasso.hpp"
 #include "boolfit/reconstruct/truth.hpp"
@@ -12,7 +13,7 @@ using namespace boolfit;
 using namespace boolfit::test;
 
 Ranking briefly_averaged(const TimeCourses& data, unsigned threads = 1) {
-  return rank_by_averaging(data, {0, 0.015, threads, {}});
+  return rank_by_averaging(data, {{threads}, 0, 0.015});
 }
 
 void check_both_methods(const TimeCourses& data, const EdgeNames& expected) {
@@ -81,6 +82,16 @@ TEST_CASE("segments find couplings that switch") {
   check_nearly(result.segments.at(0), {"a+b", "b+c"});
   check_nearly(result.segments.at(1), {"a-b", "d+c"});
   CHECK(selected_edges(result.ranking).size() == 3);
+}
+
+TEST_CASE("cancelled averaging keeps the scores that it has") {
+  const auto stopped_at = [](double share) {
+    std::atomic<bool> cancel = false;
+    return rank_by_averaging(cascade(200, 4),
+                             {{1, [&](double done) { cancel = done >= share; }, &cancel}, 0, 0.015});
+  };
+  check_nearly(stopped_at(0.5), {"a+b", "b-c"});
+  CHECK_THROWS_AS(stopped_at(0.01), Cancelled);
 }
 
 TEST_CASE("reweighting removes weak edges, and given lambdas count orders") {
