@@ -116,8 +116,9 @@ SampleName::SampleName(std::string_view name) : time(parse_time(name)) {
       for (std::size_t i = 0; !time && i + length <= words.size(); ++i) {
         const std::string_view text(words[i].begin(), words[i + length - 1].end());
         const bool counts = i > 0 && is_replicate_name(words[i - 1]);
-        if (parse_cell_number(text).has_value() != bare || counts || !(time = parse_time(text))) continue;
-        words.erase(words.begin() + i, words.begin() + i + length);
+        if (parse_cell_number(text).has_value() != bare || counts) continue;
+        time = parse_time(text);
+        if (time) words.erase(words.begin() + i, words.begin() + i + length);
       }
     }
   }

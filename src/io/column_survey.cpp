@@ -70,12 +70,12 @@ std::vector<std::size_t> time_columns(const Header& header, const std::vector<Co
     const bool few_levels = survey.levels.size() <= ColumnSurvey::most_levels && !survey.is_switch() &&
                             2 * survey.levels.size() <= survey.numbers;
     const bool comes_first = column == 0 && is_one_of(header.names[0], {"t"});
+    const bool has_units = survey.smallest_unit && survey.is_text() && survey.words.size() > 1 &&
+                           survey.words.begin()->front() <= '9';
     if (name == TimeName::surely)
       sure.push_back(column);
-    else if (survey.smallest_unit && survey.is_text() && survey.words.size() > 1 &&
-             survey.words.begin()->front() <= '9')
-      likely.push_back(column);
-    else if (name == TimeName::perhaps && (survey.rises() || few_levels || comes_first || survey.is_text()))
+    else if (has_units ||
+             (name == TimeName::perhaps && (survey.rises() || few_levels || comes_first || survey.is_text())))
       likely.push_back(column);
   }
   return sure.empty() ? likely : sure;

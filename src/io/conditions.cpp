@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "io/names.hpp"
@@ -147,8 +148,7 @@ void ConditionCollector::check_scale() const {
 }
 
 void ConditionCollector::check_cell_lines(const std::vector<Condition>& conditions, Notes& notes) const {
-  std::vector<std::string> names;
-  for (const auto& [cell_line, taken] : cell_lines_) names.push_back(cell_line);
+  const auto names = std::views::keys(cell_lines_) | std::ranges::to<std::vector>();
   if (!options_.cell_line.empty() && !names.empty() &&
       std::ranges::none_of(cell_lines_, [](const auto& entry) { return entry.second; }))
     source_.fail(columns_.header.line, fmt::format("no row is of the cell line {}; --cell-line takes: {}",

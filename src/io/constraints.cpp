@@ -81,7 +81,7 @@ std::vector<std::vector<Literal>> read_fixpoints(const Source& source, const Pkn
           (is_name && cells.size() > 1 && parse_number(cells[1]) && parse_number(cells.back())))
         break;
     }
-    if (cells.empty() && line.text.find('"') == line.text.npos) continue;
+    if (cells.empty() && !line.text.contains('"')) continue;
     if (cells.size() < 2)
       source.fail(line.number, "expected a node's name, then 0, 1 or -1 for each steady state");
     if (fixpoints.empty()) fixpoints.resize(cells.size() - 1);

@@ -26,8 +26,7 @@ std::vector<std::string> conjuncts(std::string_view name) {
   std::vector<std::string> parts;
   std::size_t begin = 0;
   for (std::size_t at = 1; at + 1 < name.size(); ++at) {
-    if (and_marks.find(name[at]) == and_marks.npos || and_marks.find(name[at + 1]) != and_marks.npos)
-      continue;
+    if (!and_marks.contains(name[at]) || and_marks.contains(name[at + 1])) continue;
     parts.emplace_back(trim(name.substr(begin, at - begin)));
     begin = at + 1;
   }
@@ -60,8 +59,7 @@ std::optional<int> EdgeList::sign_of(std::string_view cell) const {
   if (const auto number = parse_cell_number(word); number == 1.0 || number == -1.0 || number == 0.0)
     return static_cast<int>(*number);
   // `inhibited_by` points the other way, and `activation/inhibition` has no one sign.
-  if (word.ends_with("by") || (word.find("activ") != word.npos && word.find("inhib") != word.npos))
-    return std::nullopt;
+  if (word.ends_with("by") || (word.contains("activ") && word.contains("inhib"))) return std::nullopt;
   if (is_one_of(word, {"+", "->"}) || word.starts_with("activ") || word.starts_with("stim")) return 1;
   if (is_one_of(word, {"-", "-|"}) || word.starts_with("inhib")) return -1;
   if (word == "?") return 0;

@@ -155,7 +155,7 @@ class EdgeTable {
     if (is_comment(cells[0]) && (from_ == 0 || to_ == 0)) return;
     const std::string_view from = cell_at(cells, from_), to = cell_at(cells, to_);
     for (const std::string_view name : {from, to})
-      if (name.empty() || name == "NA" || is_spreadsheet_error(name) || name.find('\n') != name.npos)
+      if (name.empty() || name == "NA" || is_spreadsheet_error(name) || name.contains('\n'))
         source_.fail(line, "this row needs a source and a target");
     if (sign_ >= cells.size())
       source_.fail(line, "this row ends before its sign; write 1, -1, or 0 for either");

@@ -35,7 +35,7 @@ bool is_remark_name(std::string_view name) {
 
 bool is_dose_name(std::string_view name) {
   const std::string plain = plain_name(name);
-  return plain.find("dose") != plain.npos || plain.starts_with("conc");
+  return plain.contains("dose") || plain.starts_with("conc");
 }
 
 /// The kind of the treatments in a column of this name, if it is a usual one for them.
@@ -80,7 +80,7 @@ bool means_untreated(std::string_view name) {
 std::vector<std::string> treatments_in(std::string_view cell, const Pkn* pkn) {
   const auto parts = [&](std::string_view text, std::string_view marks) {
     std::string marked(text);
-    std::ranges::replace_if(marked, [&](char c) { return marks.find(c) != marks.npos; }, '+');
+    std::ranges::replace_if(marked, [&](char c) { return marks.contains(c); }, '+');
     std::vector<std::string> names;
     for (const std::string_view name : split(marked, '+'))
       if (!means_untreated(name) || loosely_find(pkn, name)) names.emplace_back(name);
@@ -122,8 +122,8 @@ class LayoutFinder {
     if (!layout_.readout)
       take_readout_columns();
     else if (layout_.time)
-      take_value_columns();
-    else if (!take_time_columns())
+      take_value_columns(*layout_.readout);
+    else if (!take_time_columns(*layout_.readout))
       return std::nullopt;
     settle_the_rest();
     refuse_merged_cells();
@@ -236,7 +236,7 @@ class LayoutFinder {
     });
   }
 
-  void take_value_columns() {
+  void take_value_columns(std::size_t readout) {
     if (const auto named = value_column(names_among(numbers_)); named || numbers_.size() == 1) {
       layout_.values.push_back({named.value_or(numbers_[0])});
       std::erase(numbers_, layout_.values[0].position);
@@ -250,12 +250,12 @@ class LayoutFinder {
     }
     if (numbers_.empty() || layout_.values.size() < numbers_.size())
       fail(fmt::format("{} names the readouts, but which column holds their values? Name it 'value'",
-                       quote(names()[*layout_.readout])));
+                       quote(names()[readout])));
     numbers_.clear();
   }
 
   /// False if the columns are variables after all.
-  bool take_time_columns() {
+  bool take_time_columns(std::size_t readout) {
     std::vector<SampleName> samples;
     double smallest_unit = INFINITY;
     bool counting = true;  // x1, x2, x3...
@@ -266,7 +266,7 @@ class LayoutFinder {
         fail(fmt::format(
             "each row is a {}, but the column {} gives no time. Name the columns by their times, such as "
             "0min and 10min, or add a column named 'time'",
-            quote(names()[*layout_.readout]), quote(names()[column])));
+            quote(names()[readout]), quote(names()[column])));
       if (time->unit) smallest_unit = std::min(smallest_unit, time->unit);
       counting &= time->vague && time->number == samples[0].time.value_or(*time).number +
                                                      static_cast<double>(samples.size() - 1);

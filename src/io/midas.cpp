@@ -65,6 +65,7 @@ void apply_window(std::vector<Condition>& conditions, const MidasOptions& option
 
 std::string condition_name(const Condition& condition, const Pkn& pkn) {
   std::vector<std::pair<bool, std::string>> parts;
+  parts.reserve(condition.treatments.size());
   for (const auto [node, stimulates] : condition.treatments)
     parts.emplace_back(!stimulates, pkn.name(node) + (stimulates ? "" : "i"));
   std::sort(parts.begin(), parts.end());
@@ -248,7 +249,7 @@ std::string midas_text(const Dataset& data, const Pkn& pkn) {
   // caspo's short spelling if it has one reading. Otherwise all get a suffix, since CellNOptR takes no
   // mixture.
   const auto ends_in_i = [&](Node node) { return pkn.name(node).ends_with('i'); };
-  const auto has_colon = [&](Node node) { return pkn.name(node).find(':') != std::string::npos; };
+  const auto has_colon = [&](Node node) { return pkn.name(node).contains(':'); };
   const auto has_twin = [&](Node node) { return pkn.find(pkn.name(node) + "i").has_value(); };
   const bool suffixed = std::ranges::any_of(data.stimuli, ends_in_i) ||
                         std::ranges::any_of(data.stimuli, has_colon) ||

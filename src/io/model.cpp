@@ -60,13 +60,12 @@ std::string_view foreign_format(const Source& source) {
   const std::size_t dot = source.name.rfind('.');
   const std::string ending = dot == source.name.npos ? "/" : fold_case(source.name.substr(dot)) + ".";
   for (const ForeignFormat& format : foreign_formats)
-    if (format.endings.find(ending) != format.endings.npos) return format.name;
+    if (format.endings.contains(ending)) return format.name;
   Lines lines(source.text);
   for (Line line; lines.next(line) && line.number <= 20;) {
     const std::string_view text = trim(line.text);
-    if (!text.starts_with('#') && (text.find("*=") != text.npos || text.find("* =") != text.npos))
-      return "BooleanNet";
-    const bool has_syntax = text.ends_with('{') || text.starts_with('<') || text.find(": ") != text.npos;
+    if (!text.starts_with('#') && (text.contains("*=") || text.contains("* ="))) return "BooleanNet";
+    const bool has_syntax = text.ends_with('{') || text.starts_with('<') || text.contains(": ");
     for (const ForeignFormat& format : foreign_formats)
       if (has_syntax && !format.line_start.empty() && text.starts_with(format.line_start)) return format.name;
   }

@@ -32,7 +32,7 @@ std::optional<TermColumn> split_term_name(std::string_view name, bool old_spelli
   return first;
 }
 
-bool has_arrow(std::string_view name) { return name.find("<-") != name.npos; }
+bool has_arrow(std::string_view name) { return name.contains("<-"); }
 bool is_size(std::string_view name) { return is_one_of(name, {"size"}); }
 
 Header networks_header(const Source& source) {
@@ -42,8 +42,7 @@ Header networks_header(const Source& source) {
   };
   auto header = with(has_arrow);
   if (!header)
-    header =
-        with([](std::string_view name) { return name.find('=') != name.npos && !name.starts_with("sep="); });
+    header = with([](std::string_view name) { return name.contains('=') && !name.starts_with("sep="); });
   // The empty network alone has no term column.
   if (!header) header = with(is_size);
   if (!header)
@@ -136,7 +135,7 @@ Pkn pkn_of_networks(const Source& source) {
   const Header header = networks_header(source);
   Pkn pkn;
   const auto add = [&](std::string_view name, std::size_t position) {
-    if (name.empty() || name.find('+') != name.npos)
+    if (name.empty() || name.contains('+'))
       source.fail(header.line, fmt::format("cannot tell the names in {} apart; give the PKN with --pkn",
                                            quote(header.names[position])));
     return pkn.add_node(std::string(name));

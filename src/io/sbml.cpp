@@ -15,8 +15,7 @@ Model read_sbml(const Source& source, Notes& notes, std::vector<std::string>* to
   std::string_view body = source.text;
   if (const std::size_t end = body.find("?>"); trim(body).starts_with("<?xml") && end != body.npos)
     body.remove_prefix(end + 2);
-  if (body.find("sbml") == body.npos)
-    source.fail(0, "this XML file is not SBML; " + std::string(readable_models));
+  if (!body.contains("sbml")) source.fail(0, "this XML file is not SBML; " + std::string(readable_models));
   const std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?>)" + std::string(body);
   std::vector<SbmlSpecies> species;
   SbmlFault fault;

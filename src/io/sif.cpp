@@ -47,7 +47,7 @@ class SifWriter {
 
   std::string name(Node node) {
     const std::string& text = pkn_.name(node);
-    if (is_gate_name(text) || text.starts_with('#') || text.starts_with('!') || text.find("+!") != text.npos)
+    if (is_gate_name(text) || text.starts_with('#') || text.starts_with('!') || text.contains("+!"))
       throw InputError(
           fmt::format("SIF would read the node {} as a gate or a comment; rename it", quote(text)));
     // A line of its own shows that `a+b` is one node.

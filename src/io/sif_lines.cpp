@@ -34,7 +34,7 @@ class SifLines {
     // Names may contain spaces and commas, so the separator is the first that puts a sign in second place.
     std::vector<std::string> misfit;
     for (const char separator : {'\t', ';', ',', ' '}) {
-      if (separator != ' ' && line.text.find(separator) == text.npos) continue;
+      if (separator != ' ' && !line.text.contains(separator)) continue;
       auto& cells = splitter_.words(line.text, separator);
       drop_comment(cells);
       if (const auto sign = cells.size() > 2 ? edges_.sign_of(cells[1]) : std::nullopt)
@@ -81,8 +81,7 @@ class SifLines {
       edges_.add_edge(cells[0], sign, cells[column], line);
     weights_ += column < cells.size();
     if (separator == '\t' && !spaced_names_)
-      spaced_names_ =
-          std::any_of(cells.begin(), cells.end(), [](auto cell) { return cell.find(' ') != cell.npos; });
+      spaced_names_ = std::any_of(cells.begin(), cells.end(), [](auto cell) { return cell.contains(' '); });
   }
 
   void add_lone(const std::string& name) {
@@ -93,8 +92,8 @@ class SifLines {
   void settle(const Misfit& misfit, Notes& notes) {
     const auto& [line, cells, above_edges] = misfit;
     const bool signed_pair = cells.size() == 2 && edges_.sign_of(cells[1]);
-    if (cells.size() == 1 && !has_edges_ && line.text.find(' ') != line.text.npos) return add_lone(cells[0]);
-    if (spaced_names_ && !above_edges && !signed_pair && line.text.find('\t') == line.text.npos)
+    if (cells.size() == 1 && !has_edges_ && line.text.contains(' ')) return add_lone(cells[0]);
+    if (spaced_names_ && !above_edges && !signed_pair && !line.text.contains('\t'))
       return add_lone(std::string(line.text));
     const bool header =
         cells.size() > 2 && is_one_of(cells[0], {"source", "from", "regulator", "node1", "source node"});

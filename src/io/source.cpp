@@ -64,7 +64,7 @@ Source make_source(std::string name, std::string bytes) {
     static const auto decode = module_function<decltype(boolfit_decode)>("unicode", "boolfit_decode");
     readable = decode(text);
   }
-  if (!readable || text.find('\0') != text.npos)
+  if (!readable || text.contains('\0'))
     source.fail(0, "this is not a text file; unpack it, or save it as CSV or plain text in UTF-8");
   unify_line_ends(text);
   return source;

@@ -105,8 +105,8 @@ std::optional<Header> find_header(const Source& source, const HeaderTest& test, 
     const auto offset = static_cast<std::size_t>(line.text.data() - source.text.data());
     for (const char separator : {',', ';', '\t', ' '}) {
       const std::size_t best = header ? header->names.size() : 0;
-      if (separator != ',' && line.text.find(separator) == line.text.npos) continue;
-      if (separator == ' ' && (best > 1 || line.text.find('\t') != line.text.npos)) continue;
+      if (separator != ',' && !line.text.contains(separator)) continue;
+      if (separator == ' ' && (best > 1 || line.text.contains('\t'))) continue;
       const auto& cells = splitter.split(line.text, separator);
       if (cells.size() <= best || !test(cells)) continue;
       Header found{{cells.begin(), cells.end()}, separator, line.number, offset};
@@ -188,7 +188,7 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::optional<double> parse_cell_number(std::string_view cell) {
   constexpr std::string_view minus = "\u2212";
-  if (!cell.starts_with(minus) && cell.find(',') == cell.npos) return parse_number(cell);
+  if (!cell.starts_with(minus) && !cell.contains(',')) return parse_number(cell);
   std::string plain(cell);
   if (cell.starts_with(minus)) plain.replace(0, minus.size(), "-");
   std::replace(plain.begin(), plain.end(), ',', '.');
@@ -200,7 +200,7 @@ bool is_missing(std::string_view cell) {
 }
 
 bool is_spreadsheet_error(std::string_view cell) {
-  return cell.starts_with('#') && cell.find(' ') == cell.npos &&
+  return cell.starts_with('#') && !cell.contains(' ') &&
          (cell.ends_with('!') || cell.ends_with('?') || is_missing(cell));
 }
 

@@ -12,13 +12,18 @@
 
 namespace boolfit::parallel {
 
+#ifdef __x86_64__
+// Asked once, since some kernels run for only a few dozen instructions.
+inline const bool has_avx2 =
+    (__builtin_cpu_init(),
+     __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"));
+#endif
+
 template <class Kernel>
 Kernel* widest(Kernel* baseline, [[maybe_unused]] decltype(baseline) sse4,
                [[maybe_unused]] decltype(baseline) avx2) {
 #ifdef __x86_64__
-  if (avx2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-      __builtin_cpu_supports("bmi2"))
-    return avx2;
+  if (avx2 && has_avx2) return avx2;
   if (sse4 && __builtin_cpu_supports("sse4.2")) return sse4;
 #endif
   return baseline;

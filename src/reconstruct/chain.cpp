@@ -201,7 +201,8 @@ class Chain {
   void fill_place() {
     double left = random_.uniform();
     for (const Choice& choice : std::span(choices_).first(choices_.size() - 1)) {
-      if ((left -= choice.probability) >= 0) continue;
+      left -= choice.probability;
+      if (left >= 0) continue;
       open_.push_back(choice.factor);
       ++uses_[dictionary_.source(choice.factor)];
       break;

@@ -65,7 +65,8 @@ class TableReader {
   /// Returns the other columns that have a time's name.
   std::vector<std::size_t> choose_time(const std::vector<bool>& ignored) {
     const std::string& wanted = options_.time_column;
-    if (!wanted.empty() && !(time_ = find_name(header_.names, wanted))) {
+    if (!wanted.empty()) time_ = find_name(header_.names, wanted);
+    if (!wanted.empty() && !time_) {
       if (wanted == "none") return {};
       fail(fmt::format("--time names {}, but the columns are {}", quote(wanted), listing(header_.names)));
     }
