@@ -84,6 +84,8 @@ Option Parser::flag(const std::string& names, bool& value, const std::string& he
   return Option(app_.add_flag(names, value, help));
 }
 
+void Parser::make_optional(const std::string& name) { app_.get_option(name)->required(false); }
+
 bool register_command(const CommandEntry& entry) { return commands().emplace(entry.name, entry).second; }
 
 const std::vector<std::string>& command_line() { return typed_arguments; }

@@ -55,6 +55,8 @@ class Parser {
   /// `--on,!--off` declares a pair.
   Option flag(const std::string& names, bool& value, const std::string& help);
   Option flag(const std::string& names, std::optional<bool>& value, const std::string& help);
+  /// For an argument that was declared as required.
+  void make_optional(const std::string& name);
 
  private:
   CLI::App& app_;
