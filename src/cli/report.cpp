@@ -16,7 +16,11 @@ class ReportCommand : public Command {
     parser.add("--sample", request_.sample,
                "Fit at most this many networks to choose the trace shown; 0: all");
     parser.add("--max-edges", request_.max_edges,
-               "Draw the commonest terms up to this many edges (default: 80 to 600, by the networks' size)");
+               "Draw at most this many links, the commonest (default: 80 to 600, by the networks' size)");
+    parser.add("--title", request_.title, "The page's title");
+    parser.input("--assessment", request_.assessment,
+                 "Also show what `assess --json` printed into this file");
+    parser.input("--controls", request_.controls, "Also show what `control --json` printed into this file");
     terminal_.declare(parser);
   }
 

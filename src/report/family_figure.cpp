@@ -1,15 +1,14 @@
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 
-#include "boolfit/report/report.hpp"
-#include "report/figures.hpp"
+#include "report/findings.hpp"
 #include "report/layout.hpp"
 #include "report/markup.hpp"
 
 namespace boolfit {
 namespace {
 
-constexpr double node_height = 26, gate_radius = 4.5, figure_margin = 14, key_width = 640, key_height = 62;
+constexpr double node_height = 26, figure_margin = 18, key_width = 560, key_height = 62, note_height = 20;
 
 struct Roles {
   bool stimulus = false, inhibited = false, readout = false;
@@ -33,35 +32,34 @@ double node_width(const std::string& name) {
 
 void draw_node(std::string& svg, Point centre, const std::string& name, Roles roles) {
   const double width = node_width(name);
-  put(svg, R"(<g><title>{}</title><rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" rx="{}" fill="{}" )",
-      escaped(name), centre.x - width / 2, centre.y - node_height / 2, width, node_height,
+  put(svg, R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" rx="{}" fill="{}" )",
+      centre.x - width / 2, centre.y - node_height / 2, width, node_height,
       roles.stimulus ? node_height / 2 : 2,
       roles.readout    ? colour::pale_blue
       : roles.stimulus ? colour::yellow
                        : "#fff");
   put(svg, R"(stroke="{}" stroke-width="{}"{}/>)", roles.inhibited ? colour::vermilion : colour::ink,
       roles.inhibited ? 3 : 1, roles.stimulus || roles.readout ? "" : R"( stroke-dasharray="4 2")");
-  put(svg, "<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"middle\">{}</text></g>\n", centre.x, centre.y + 4,
+  put(svg, R"(<text x="{:.1f}" y="{:.1f}" text-anchor="middle">{}</text>)", centre.x, centre.y + 4,
       escaped(node_label(name)));
 }
 
-void draw_gate(std::string& svg, Point centre) {
-  put(svg, R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", centre.x, centre.y, gate_radius);
+void draw_note(std::string& svg, Point at, std::string_view text, const char* attributes) {
+  put(svg, R"(<text x="{:.1f}" y="{:.1f}" stroke="#fff" stroke-width="3" paint-order="stroke" {}>{}</text>)",
+      at.x, at.y, attributes, escaped(text));
 }
 
-void draw_edge(std::string& svg, const LayoutArrow& arrow, bool activates, double share) {
+void draw_edge(std::string& svg, const LayoutArrow& arrow, bool activates, bool certain) {
   std::string path;
   for (std::size_t i = 0; i < arrow.curve.size(); ++i)
     put(path, "{}{:.1f} {:.1f}", i == 0 ? 'M' : i == 1 ? 'C' : ' ', arrow.curve[i].x, arrow.curve[i].y);
-  put(svg, R"(<path d="{}" fill="none" stroke="{}" stroke-width="{:.1f}" opacity="{:.2f}")", path,
-      activates ? colour::ink : colour::vermilion, 0.7 + 1.9 * share, 0.45 + 0.55 * share);
-  if (arrow.has_head) put(svg, " marker-end=\"url(#{})\"", activates ? "activates" : "inhibits");
-  svg += "/>";
-  if (arrow.label.empty()) return;
-  put(svg,
-      R"(<text x="{:.1f}" y="{:.1f}" font-size="10" text-anchor="middle" stroke="#fff" stroke-width="3" )"
-      R"(paint-order="stroke">{}</text>)",
-      arrow.label_centre.x + 2, arrow.label_centre.y + 3, escaped(arrow.label));
+  put(svg, R"svg(<path d="{}" fill="none" stroke="{}" {} marker-end="url(#{})"/>)svg", path,
+      activates ? colour::ink : colour::vermilion,
+      certain ? R"(stroke-width="2.4")" : R"(stroke-width="1.2" stroke-dasharray="5 3")",
+      activates ? "activates" : "inhibits");
+  if (!arrow.label.empty())
+    draw_note(svg, {arrow.label_centre.x + 2, arrow.label_centre.y + 3}, arrow.label,
+              R"(font-size="10" text-anchor="middle")");
 }
 
 std::string edge_heads() {
@@ -73,135 +71,147 @@ std::string edge_heads() {
       frame, head_length, colour::ink, colour::vermilion);
 }
 
-void draw_key(std::string& svg, Point corner) {
-  put(svg, "<g transform=\"translate({:.0f} {:.0f})\">", corner.x, corner.y);
-  draw_node(svg, {125, 16}, "stimulus", {true, false, false});
-  draw_node(svg, {215, 16}, "readout", {false, false, true});
-  draw_node(svg, {322, 16}, "not measured", {});
-  draw_node(svg, {450, 16}, "has an inhibitor", {false, true, true});
-  const auto entry = [&](double x, const char* meaning) {
+void draw_key(std::string& svg) {
+  draw_node(svg, {45, 16}, "stimulus", {true, false, false});
+  draw_node(svg, {135, 16}, "readout", {false, false, true});
+  draw_node(svg, {242, 16}, "not measured", {});
+  draw_node(svg, {370, 16}, "has an inhibitor", {false, true, true});
+  const auto line = [&](double x, bool activates, bool certain, const char* meaning) {
+    const Point from{x, 46}, to{x + 24, 46};
+    draw_edge(svg, {0, 0, "", 1, {from, from, from, to}}, activates, certain);
     put(svg, R"(<text x="{}" y="50">{}</text>)", x + 40, meaning);
   };
-  const auto line = [&](double x, bool has_head, bool activates, double share, const char* meaning) {
-    const Point from{x, 46}, to{x + (has_head ? 24 : 32), 46};
-    draw_edge(svg, {0, 0, has_head, "", 1, {from, from, from, to}}, activates, share);
-    entry(x, meaning);
-  };
-  line(20, true, true, 0.5, "activates");
-  line(130, true, false, 0.5, "inhibits");
-  draw_gate(svg, {238, 46});
-  entry(210, "AND");
-  line(300, false, true, 1, "in every network");
-  line(450, false, true, 0.1, "in the share shown");
-  svg += "</g>\n";
+  line(8, true, true, "activates");
+  line(114, false, true, "inhibits");
+  line(212, true, true, "in every network");
+  line(360, true, false, "open: in the share shown");
 }
 
-std::vector<TermId> commonest_terms(const Family& family, const Frequencies& frequencies,
-                                    std::size_t max_edges) {
-  const auto edges = [&](TermId id) {
-    const std::size_t literals = family.terms()[id].term.size();
-    return literals + (literals > 1);
-  };
-  if (max_edges == 0) {
-    for (std::size_t row = 0; row < family.size(); ++row) {
-      std::size_t needed = 0;
-      for (const TermId id : family.row(row)) needed += edges(id);
-      max_edges = std::max(max_edges, needed);
+/// The certain links come first, and then each node's commonest, so that few nodes lose all of theirs.
+std::vector<Link> links_to_draw(const Findings& findings) {
+  std::vector<Link> links = findings.links | std::views::join | std::ranges::to<std::vector>();
+  std::ranges::stable_sort(links, std::greater(), [&](const Link& link) {
+    return std::tuple(findings.certain(link), link.regulator == findings.links[link.target].front().regulator,
+                      link.networks);
+  });
+  std::size_t most = findings.options.max_edges;
+  if (most == 0) {
+    for (std::size_t row = 0; row < findings.family.size(); ++row)
+      most = std::max(most, 3 * findings.family.network_size(row) / 2);
+    most = std::clamp<std::size_t>(most, 80, 600);
+  }
+  links.resize(std::min(links.size(), most));
+  return links;
+}
+
+class Drawing {
+ public:
+  explicit Drawing(const Findings& findings)
+      : findings_(findings),
+        pkn_(findings.problem.pkn),
+        links_(links_to_draw(findings)),
+        undrawn_(pkn_.size()) {
+    for (Node node = 0; node < pkn_.size(); ++node)
+      all_links_ += undrawn_[node] = findings.links[node].size();
+    for (const Link& link : links_) {
+      const double share = findings.frequencies.share(link.networks);
+      arrows_.push_back({box(link.regulator.node), box(link.target),
+                         findings.certain(link) ? "" : percent(share), 1 + static_cast<int>(4 * share)});
+      --undrawn_[link.target];
     }
-    max_edges = std::clamp<std::size_t>(max_edges, 80, 600);
   }
-  std::vector<TermId> ids(family.terms().size());
-  std::iota(ids.begin(), ids.end(), 0);
-  std::stable_sort(ids.begin(), ids.end(),
-                   [&](TermId a, TermId b) { return frequencies.terms[a] > frequencies.terms[b]; });
-  std::size_t kept = 0;
-  for (std::size_t total = 0; kept < ids.size() && frequencies.terms[ids[kept]]; ++kept) {
-    total += edges(ids[kept]);
-    if (total > max_edges) break;
+
+  Figure figure() && {
+    const Point size = lay_out(boxes_, arrows_, findings_.options);
+    const double width = std::max(size.x + 2 * figure_margin, key_width);
+    Figure figure;
+    if (links_.size() < all_links_)
+      figure.omitted = fmt::format("Only {} of the {} are drawn. +2 on a node means two more regulators.",
+                                   links_.size(), counted(all_links_, "link"));
+    // The key stays legible when a wide drawing is shrunk to the page.
+    const double scale = std::max(1.0, width / 1000);
+    svg_ = edge_heads();
+    put(svg_, R"svg(<g transform="scale({:.2f})">)svg", scale);
+    draw_key(svg_);
+    if (!figure.omitted.empty())
+      draw_note(svg_, {8, key_height + 10}, figure.omitted, R"(font-weight="bold")");
+    const double top = scale * (key_height + (figure.omitted.empty() ? 0 : note_height)) + figure_margin;
+    put(svg_, "</g>\n<g transform=\"translate({:.0f} {:.0f})\">\n", (width - size.x) / 2, top);
+    for (std::size_t i = links_.size(); i--;) draw_link(links_[i], arrows_[i]);
+    for (const auto& [node, index] : box_of_) draw(node, boxes_[index].centre);
+    svg_ += "</g>\n";
+    const double height = draw_loose_nodes(top + size.y + figure_margin, width);
+    figure.svg = svg_document(width, height, "The regulators in the listed networks", svg_);
+    return figure;
   }
-  ids.resize(kept);
-  return ids;
-}
 
-/// The graph to draw: a box for each node in use and each AND gate.
-struct Sketch {
-  struct Edge {
-    TermId term;
-    bool activates;
-  };
-  std::vector<LayoutBox> boxes;
-  std::map<Node, std::size_t> box_of;
-  std::vector<LayoutArrow> arrows;
-  std::vector<Edge> edges;  ///< By arrow.
+ private:
+  std::size_t box(Node node) {
+    const auto [entry, added] = box_of_.try_emplace(node, boxes_.size());
+    if (added)
+      boxes_.push_back(
+          {node_width(pkn_.name(node)), node_height, roles_of(node, findings_.problem.data).stimulus});
+    return entry->second;
+  }
 
-  Sketch(const Problem& problem, const Family& family, const Frequencies& frequencies,
-         const std::vector<TermId>& terms) {
-    const auto box = [&](Node node) {
-      const auto [entry, added] = box_of.try_emplace(node, boxes.size());
-      if (added)
-        boxes.push_back(
-            {node_width(problem.pkn.name(node)), node_height, false, roles_of(node, problem.data).stimulus});
-      return entry->second;
-    };
-    for (const TermId id : terms) {
-      const auto& [target, term] = family.terms()[id];
-      const double share = frequencies.share(frequencies.terms[id]);
-      const auto connect = [&](std::size_t from, std::size_t to, bool activates) {
-        const bool to_gate = boxes[to].round;
-        arrows.push_back({from, to, !to_gate || !activates, to_gate || share == 1 ? "" : percent(share),
-                          1 + static_cast<int>(4 * share)});
-        edges.push_back({id, activates});
-      };
-      std::size_t sink = box(target);
-      if (term.size() > 1) {
-        boxes.push_back({2 * gate_radius, 2 * gate_radius, true});
-        connect(boxes.size() - 1, sink, true);
-        sink = boxes.size() - 1;
+  void draw_link(const Link& link, const LayoutArrow& arrow) {
+    const auto [source, activates] = link.regulator;
+    put(svg_, R"(<g class="edge" data-from="{}" data-to="{}"><title>{} {} {}: in {} of {})", source,
+        link.target, escaped(pkn_.name(source)), activates ? "activates" : "inhibits",
+        escaped(pkn_.name(link.target)), link.networks, counted(findings_.family.size(), "network"));
+    if (const auto support = findings_.support(link)) put(svg_, "; support {}", escaped(percent(*support)));
+    svg_ += "</title>";
+    draw_edge(svg_, arrow, activates, findings_.certain(link));
+    svg_ += "</g>\n";
+  }
+
+  void draw(Node node, Point centre) {
+    const std::string& name = pkn_.name(node);
+    put(svg_, R"(<g class="node" id="n{0}" data-node="{0}"><title>{1}</title>)", node, escaped(name));
+    draw_node(svg_, centre, name, roles_of(node, findings_.problem.data));
+    if (undrawn_[node])
+      draw_note(svg_, {centre.x + node_width(name) / 2 - 8, centre.y - node_height / 2 - 2},
+                fmt::format("+{}", undrawn_[node]), R"(class="undrawn" font-weight="bold" fill="#0072b2")");
+    svg_ += "</g>\n";
+  }
+
+  /// In rows below the graph. Returns the bottom.
+  double draw_loose_nodes(double y, double width) {
+    for (const bool linked : {true, false}) {
+      double x = 0;
+      for (const Node node : findings_.by_name) {
+        if (!findings_.listed(node) || box_of_.contains(node) || findings_.linked[node] != linked) continue;
+        if (x == 0) {
+          draw_note(svg_, {8, y + 14},
+                    linked ? "Their links are not drawn:" : "No network links these to anything:",
+                    R"(font-weight="bold")");
+          y += note_height;
+        }
+        const double own = node_width(pkn_.name(node));
+        if (x == 0 || x + own + figure_margin > width) x = 8, y += node_height + 14;
+        draw(node, {x + own / 2, y - node_height / 2 - 4});
+        x += own + 14;
       }
-      for (const auto [regulator, value] : term) connect(box(regulator), sink, value);
     }
+    return y + 4;
   }
+
+  const Findings& findings_;
+  const Pkn& pkn_;
+  std::vector<Link> links_;
+  std::vector<std::size_t> undrawn_;  // By target.
+  std::size_t all_links_ = 0;
+  std::vector<LayoutBox> boxes_;
+  std::map<Node, std::size_t> box_of_;
+  std::vector<LayoutArrow> arrows_;  // By link.
+  std::string svg_;
 };
 
 }  // namespace
 
-Figure family_figure(const Problem& problem, const Family& family, const Frequencies& frequencies,
-                     const ReportOptions& options) {
-  const std::vector<TermId> terms = commonest_terms(family, frequencies, options.max_edges);
-  const std::size_t used =
-      family.terms().size() - std::count(frequencies.terms.begin(), frequencies.terms.end(), 0);
-  if (terms.empty())
-    return {"", used ? "No term fits within --max-edges."
-                     : "No network has a term, so there is nothing to draw."};
-  Sketch sketch(problem, family, frequencies, terms);
-  const Point size = lay_out(sketch.boxes, sketch.arrows, options);
-  const double width = std::max(size.x + 2 * figure_margin, key_width);
-
-  std::string svg = edge_heads();
-  draw_key(svg, {std::min((width - key_width) / 2, 250.0), 4});
-  put(svg, "<g transform=\"translate({:.0f} {:.0f})\">\n", (width - size.x) / 2, key_height + figure_margin);
-  for (std::size_t i = sketch.arrows.size(); i--;) {
-    const auto [id, activates] = sketch.edges[i];
-    const auto& [target, term] = family.terms()[id];
-    put(svg, "<g class=\"edge\"><title>{} ← {}: in {}</title>", escaped(problem.pkn.name(target)),
-        escaped(formula({term}, problem.pkn)), counted(frequencies.terms[id], "network"));
-    draw_edge(svg, sketch.arrows[i], activates, frequencies.share(frequencies.terms[id]));
-    svg += "</g>\n";
-  }
-  for (const LayoutBox& box : sketch.boxes)
-    if (box.round) draw_gate(svg, box.centre);
-  for (const auto& [node, box] : sketch.box_of)
-    draw_node(svg, sketch.boxes[box].centre, problem.pkn.name(node), roles_of(node, problem.data));
-  svg += "</g>\n";
-
-  Figure figure{svg_document(width, size.y + key_height + 2 * figure_margin,
-                             "The family of networks as one graph", svg),
-                "", width};
-  if (terms.size() < used)
-    figure.omitted = fmt::format(
-        "Only the {} commonest of {} are drawn, down to a share of {}; --max-edges draws more.", terms.size(),
-        counted(used, "term"), percent(frequencies.share(frequencies.terms[terms.back()])));
-  return figure;
+Figure family_figure(const Findings& findings) {
+  if (findings.linked.none()) return {"", "No network has a link, so there is nothing to draw."};
+  return Drawing(findings).figure();
 }
 
 }  // namespace boolfit

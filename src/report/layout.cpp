@@ -89,10 +89,7 @@ std::vector<bool> feedback_arrows(const std::vector<LayoutBox>& boxes,
     if (boxes[box].source) sources.push_back(box);
   const std::vector<std::size_t> depths = distances(all, sources);
   std::iota(order.begin(), order.end(), 0);
-  // An AND stays above its target.
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    return std::pair(!boxes[arrows[i].from].round, depths[arrows[i].from]);
-  });
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return depths[arrows[i].from]; });
   std::vector<bool> upward(arrows.size());
   for (const std::size_t i : order) {
     const std::size_t from = arrows[i].from, to = arrows[i].to;
@@ -107,13 +104,13 @@ std::vector<bool> feedback_arrows(const std::vector<LayoutBox>& boxes,
 std::string dot_source(const std::vector<LayoutBox>& boxes, const std::vector<LayoutArrow>& arrows,
                        const std::vector<bool>& upward) {
   std::string graph =
-      fmt::format("digraph {{\ngraph [nodesep=0.22, ranksep={}", arrows.size() > 45 ? 0.7 : 0.4);
+      fmt::format("digraph {{\ngraph [nodesep=0.22, ranksep={}", arrows.size() > 45 ? 0.5 : 0.35);
   // The default effort takes minutes on a thousand edges.
   if (arrows.size() > 250) graph += ", nslimit=1, nslimit1=1, mclimit=0.05, splines=line";
   put(graph, "]\nnode [label=\"\", fixedsize=true]\nedge [fontsize=10, arrowsize={}]\n", head_length / 10);
   for (std::size_t i = 0; i < boxes.size(); ++i) {
-    put(graph, "{} [shape={}, width={:.3f}, height={:.3f}]\n", i, boxes[i].round ? "circle" : "box",
-        boxes[i].width / inch, boxes[i].height / inch);
+    put(graph, "{} [shape=box, width={:.3f}, height={:.3f}]\n", i, boxes[i].width / inch,
+        boxes[i].height / inch);
     const auto enters = [&](const LayoutArrow& arrow) { return arrow.to == i; };
     if (boxes[i].source && std::ranges::none_of(arrows, enters)) put(graph, "{{rank=min; {}}}\n", i);
   }
@@ -121,10 +118,7 @@ std::string dot_source(const std::vector<LayoutBox>& boxes, const std::vector<La
   for (std::size_t i = 0; i < arrows.size(); ++i) {
     const LayoutArrow& arrow = arrows[i];
     put(graph, "{} -> {} [color=\"#{:06x}\", weight={}, dir={}", upward[i] ? arrow.to : arrow.from,
-        upward[i] ? arrow.from : arrow.to, i, arrow.weight,
-        !arrow.has_head ? "none"
-        : upward[i]     ? "back"
-                        : "forward");
+        upward[i] ? arrow.from : arrow.to, i, arrow.weight, upward[i] ? "back" : "forward");
     if (!arrow.label.empty()) put(graph, ", label=\" {}\"", arrow.label);
     graph += "]\n";
   }

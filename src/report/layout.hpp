@@ -15,14 +15,12 @@ struct Point {
 
 struct LayoutBox {
   double width = 0, height = 0;
-  bool round = false;
   bool source = false;  ///< The drawing flows downwards from these.
   Point centre{};
 };
 
 struct LayoutArrow {
   std::size_t from = 0, to = 0;
-  bool has_head = true;
   std::string label;  ///< Never users' text.
   int weight = 1;     ///< Heavier arrows are kept straighter.
   /// A start and then three points for each cubic piece. It stops `head_length` short of a head's box.

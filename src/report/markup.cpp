@@ -52,6 +52,22 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width, std::
   return lines;
 }
 
+bool naturally_before(std::string_view a, std::string_view b) {
+  // Each run of digits becomes its length and then its digits, so that n12 comes before n100.
+  const auto key = [](std::string_view name) {
+    std::string spelt;
+    for (std::size_t at = 0; at < name.size();) {
+      const std::size_t end = std::min(name.find_first_not_of("0123456789", at), name.size());
+      if (end == at)
+        spelt += static_cast<char>(std::tolower(static_cast<unsigned char>(name[at++])));
+      else
+        put(spelt, "{:04}{}", end - at, name.substr(at, end - at)), at = end;
+    }
+    return std::pair(spelt, name);
+  };
+  return key(a) < key(b);
+}
+
 std::string svg_document(double width, double height, std::string_view description, std::string_view body) {
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" )"
@@ -61,8 +77,8 @@ std::string svg_document(double width, double height, std::string_view descripti
 }
 
 std::string percent(double share) {
-  if (share > 0 && share < 0.005) return "<1%";
-  if (share < 1 && share >= 0.995) return ">99%";
+  if (share > 0 && share < 0.01) return "<1%";
+  if (share < 1 && share > 0.99) return ">99%";
   return fmt::format("{:.0f}%", 100 * share);
 }
 

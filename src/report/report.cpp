@@ -1,8 +1,12 @@
 #include "boolfit/report/report.hpp"
 
+#include <ranges>
+#include <set>
+
 #include "boolfit/model/rest.hpp"
 #include "report/findings.hpp"
 #include "report/layout.hpp"
+#include "report/markup.hpp"
 
 namespace boolfit {
 namespace {
@@ -47,24 +51,63 @@ void find_contradictions(Findings& findings, const ClosestFit& best, const FitOp
   for (const auto& [place, contradiction] : found) findings.contradictions.push_back(contradiction);
 }
 
+std::vector<Link> links_into(Node target, const std::vector<Alternative>& choices) {
+  std::map<Literal, std::size_t> uses;
+  for (const auto& [function, networks] : choices)
+    for (const Literal regulator : function | std::views::join | std::ranges::to<std::set>())
+      uses[regulator] += networks;
+  std::vector<Link> links;
+  links.reserve(uses.size());
+  for (const auto& [regulator, networks] : uses) links.push_back({regulator, target, networks});
+  return links;
+}
+
+void find_links(Findings& findings) {
+  const Pkn& pkn = findings.problem.pkn;
+  findings.by_name = std::views::iota(Node{0}, pkn.size()) | std::ranges::to<std::vector>();
+  std::ranges::sort(findings.by_name, naturally_before,
+                    [&](Node node) -> std::string_view { return pkn.name(node); });
+  std::vector<std::size_t> place(pkn.size());
+  for (std::size_t i = 0; i < place.size(); ++i) place[findings.by_name[i]] = i;
+  findings.linked.resize(pkn.size());
+  for (Node node = 0; node < pkn.size(); ++node) {
+    auto& links = findings.links.emplace_back(links_into(node, findings.frequencies.functions[node]));
+    std::ranges::stable_sort(
+        links, {}, [&](const Link& link) { return std::pair(~link.networks, place[link.regulator.node]); });
+    for (const Link& link : links) findings.linked.set(node).set(link.regulator.node);
+  }
+}
+
+void find_fit(Findings& findings) {
+  const ReportOptions& options = findings.options;
+  std::optional<ClosestFit>& best = findings.best;
+  best = best_fit(findings.problem, findings.family, options.fitted_networks, options);
+  // Under a tolerance the networks differ in score, and a sample can miss the best.
+  if (findings.short_of_best() && best->fitted < findings.family.size())
+    if (auto overall = best_fit(findings.problem, findings.family, 0, options)) {
+      best = std::move(overall);
+      best->ties.resize(std::min(best->ties.size(), options.fitted_networks));
+    }
+  if (best) find_contradictions(findings, *best, options);
+}
+
 }  // namespace
 
 Report make_report(const Problem& problem, const Family& networks, const Provenance& provenance,
                    const ReportOptions& options) {
   Report report;
-  Findings findings{problem, networks, options.factor, frequencies(networks)};
+  Findings findings{problem, networks, provenance, options, frequencies(networks)};
+  find_links(findings);
   // The drawing comes first, since it is the quicker part when time is short.
   try {
-    findings.drawing = family_figure(problem, networks, findings.frequencies, options);
+    findings.drawing = family_figure(findings);
   } catch (const LayoutError& error) {
-    findings.drawing.omitted = std::string("The family is not drawn: ") + error.what() + ".";
+    findings.drawing.omitted = std::string("The networks are not drawn: ") + error.what() + ".";
     report.warnings.push_back(findings.drawing.omitted);
   }
-  findings.best = best_fit(problem, networks, options.fitted_networks, options);
-  if (findings.best) find_contradictions(findings, *findings.best, options);
-  findings.plots =
-      data_figure(problem, findings.best ? &findings.best->witness.trace : nullptr, findings.contradictions);
-  report.page = html_page(findings, provenance);
+  find_fit(findings);
+  findings.plots = data_figure(findings);
+  report.page = html_page(findings);
   report.parts = csv_tables(findings);
   if (!findings.drawing.svg.empty()) report.parts.emplace_back("family.svg", std::move(findings.drawing.svg));
   if (!findings.plots.svg.empty()) report.parts.emplace_back("fit.svg", std::move(findings.plots.svg));

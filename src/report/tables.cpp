@@ -13,6 +13,16 @@ std::string term_cells(const Findings& findings, TermId id) {
                      findings.frequencies.share(networks));
 }
 
+std::string regulators_csv(const Findings& findings) {
+  const Pkn& pkn = findings.problem.pkn;
+  std::string csv = "source,sign,target,networks,share\n";
+  for (const Node node : findings.by_name)
+    for (const auto& [regulator, target, networks] : findings.links[node])
+      put(csv, "{},{},{},{},{:.6g}\n", csv_cell(pkn.name(regulator.node)), regulator.value ? 1 : -1,
+          csv_cell(pkn.name(target)), networks, findings.frequencies.share(networks));
+  return csv;
+}
+
 std::string terms_csv(const Findings& findings) {
   std::string csv = "node,term,networks,share\n";
   for (TermId id = 0; id < findings.family.terms().size(); ++id)
@@ -23,7 +33,7 @@ std::string terms_csv(const Findings& findings) {
 std::string functions_csv(const Findings& findings) {
   const Pkn& pkn = findings.problem.pkn;
   std::string csv = "node,function,networks,share\n";
-  for (Node node = 0; node < pkn.size(); ++node)
+  for (const Node node : findings.by_name)
     for (const auto& [function, networks] : findings.frequencies.functions[node])
       put(csv, "{},{},{},{:.6g}\n", csv_cell(pkn.name(node)), csv_cell(formula(function, pkn)), networks,
           findings.frequencies.share(networks));
@@ -48,7 +58,8 @@ std::string fit_csv(const Findings& findings) {
         const char* status = experiment.clamp(node) ? "clamped" : "fits";
         if (next != findings.contradictions.end() && next->suspect.experiment == e &&
             next->suspect.point == t && next->suspect.measurement.node == node) {
-          const bool met = findings.best->witness.trace[e][t][node] == Reading(value, findings.factor).value;
+          const bool met =
+              findings.best->witness.trace[e][t][node] == Reading(value, findings.options.factor).value;
           status = !(next++)->shown ? "contradicted by another fit" : met ? "unsettled" : "contradicted";
         }
         put(csv, "{},{},{},{},{:d},{}\n", csv_cell(experiment.name), experiment.points[t].time,
@@ -62,7 +73,8 @@ std::string fit_csv(const Findings& findings) {
 }  // namespace
 
 std::vector<std::pair<std::string, std::string>> csv_tables(const Findings& findings) {
-  return {{"terms.csv", terms_csv(findings)},
+  return {{"regulators.csv", regulators_csv(findings)},
+          {"terms.csv", terms_csv(findings)},
           {"functions.csv", functions_csv(findings)},
           {"exclusions.csv", exclusions_csv(findings)},
           {"fit.csv", fit_csv(findings)}};

@@ -123,13 +123,6 @@ Ensemble run_to_rest(const ControlRequest& request, ControlResult& result, const
   return ensemble;
 }
 
-std::vector<std::string> assignments(const std::vector<Literal>& literals, const Pkn& pkn) {
-  std::vector<std::string> words;
-  words.reserve(literals.size());
-  for (const auto [node, value] : literals) words.push_back(fmt::format("{}={:d}", pkn.name(node), value));
-  return words;
-}
-
 std::vector<std::string> held_at(bool value, const ControlSet& set, const Pkn& pkn) {
   std::vector<std::string> names;
   for (const Literal literal : set.interventions)
@@ -153,6 +146,19 @@ std::string in_words(const ControlSet& set, const Pkn& pkn) {
     if (const auto names = held_at(value, set, pkn); !names.empty())
       parts.push_back((value ? "activate " : "inhibit ") + boost::join(names, " and "));
   return parts.empty() ? "nothing: the goal holds without intervention" : boost::join(parts, ", ");
+}
+
+std::string goal_in_words(const ControlResult& result) {
+  const Pkn& pkn = result.inputs.problem.pkn;
+  std::vector<std::string> parts;
+  for (const auto [node, value] : result.question.goal)
+    parts.push_back(pkn.name(node) + (value ? " on" : " off"));
+  std::string text =
+      fmt::format("{} for good, {}", boost::join(parts, " and "),
+                  result.condition == "untreated" ? "in untreated cells" : "under " + result.condition);
+  if (!result.question.kept.empty())
+    text += ", with no change in " + listing(names_of(result.question.kept, pkn));
+  return text;
 }
 
 void write_sets(OutputFile& file, const ControlResult& result) {
@@ -222,10 +228,7 @@ std::string summary(const ControlResult& result) {
   const auto& [sets, tried, undecided] = result.controls;
   const ControlQuestion& question = result.question;
   std::string text = study_summary(result);
-  text += fmt::format("\nGoal: {} for good, in the condition {}",
-                      boost::join(assignments(question.goal, pkn), " and "), quote(result.condition));
-  if (!question.kept.empty()) text += ", with no change in " + listing(names_of(question.kept, pkn));
-  text += ".\n";
+  text += "\nGoal: " + goal_in_words(result) + ".\n";
   if (sets.empty()) {
     text += fmt::format(
         "No set of up to {} is proved to reach it. A larger --max-size or other --candidates may.\n",
@@ -257,22 +260,25 @@ std::string json(const ControlResult& result) {
   auto sets = Json::array();
   for (const ControlSet& set : result.controls.sets)
     sets.push_back({{"interventions", values_json(set.interventions, pkn)},
+                    {"text", in_words(set, pkn)},
                     {"size", set.interventions.size()},
                     {"share", share_of(set, result)},
                     {"networks", set.networks},
                     {"undecided", set.undecided}});
-  return json_text({{"networks", result.networks.size()},
-                    {"used", result.used},
-                    {"claims", result.claims},
-                    {"goal", values_json(result.question.goal, pkn)},
-                    {"condition", result.condition},
-                    {"keep", names_of(result.question.kept, pkn)},
-                    {"max_size", result.question.max_size},
-                    {"tried", result.controls.tried},
-                    {"undecided", result.controls.undecided},
-                    {"complete", result.controls.undecided == 0},
-                    {"sets", std::move(sets)}}) +
-         '\n';
+  Json json = json_header("boolfit-controls", result.inputs.digests);
+  json.update({{"networks", result.networks.size()},
+               {"used", result.used},
+               {"claims", result.claims},
+               {"goal", values_json(result.question.goal, pkn)},
+               {"text", goal_in_words(result)},
+               {"condition", result.condition},
+               {"keep", names_of(result.question.kept, pkn)},
+               {"max_size", result.question.max_size},
+               {"tried", result.controls.tried},
+               {"undecided", result.controls.undecided},
+               {"complete", result.controls.undecided == 0},
+               {"sets", std::move(sets)}});
+  return json_text(json) + '\n';
 }
 
 }  // namespace boolfit::workflow

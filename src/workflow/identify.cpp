@@ -162,9 +162,10 @@ class Identifier {
     allow_grace();
     job_.report({"drawing the report"});
     const Record record(make_source("the record", result_.record));
-    Report report =
-        make_report(problem(), result_.found.networks,
-                    provenance_of(result_.inputs, recorded_claims(record), request_.command), {options_});
+    Report report = make_report(
+        problem(), result_.found.networks,
+        provenance_of(result_.inputs, recorded_claims(record), recorded_standing(record), request_.command),
+        {options_});
     if (job_.stopping()) result_.stop = job_.cause();
     finish(page, report.page);
     result_.warnings = std::move(report.warnings);

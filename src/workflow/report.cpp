@@ -9,6 +9,7 @@
 #include "workflow/options.hpp"
 #include "workflow/outputs.hpp"
 #include "workflow/page.hpp"
+#include "workflow/records.hpp"
 
 namespace boolfit::workflow {
 namespace {
@@ -27,19 +28,38 @@ std::string shell_command(const std::vector<std::string>& arguments) {
   return text;
 }
 
+/// With its folder, since most data files are called data.csv.
+std::string short_path(const std::filesystem::path& path) {
+  const std::filesystem::path folder = path.parent_path().filename();
+  return (folder == "." || folder == ".." ? path.filename() : folder / path.filename()).string();
+}
+
 }  // namespace
 
-Provenance provenance_of(const Inputs& inputs, std::vector<std::string> claims,
+Standing recorded_standing(const Record& record) {
+  if (record.is_validation()) return {};
+  const Field options = record["options"];
+  if (options["true_positives"].as<bool>() || options["force_weight"].as<std::optional<Weight>>()) return {};
+  return {record["score"].as<std::optional<Weight>>(), record["optimal"].as<bool>(),
+          record["complete"].as<bool>() &&
+              !(record.top().has("shard") && record["shard"]["of"].as<unsigned>() != 1)};
+}
+
+Provenance provenance_of(const Inputs& inputs, std::vector<std::string> claims, const Standing& standing,
                          const std::vector<std::string>& command, const std::optional<Origin>& origin) {
-  Provenance provenance{"Boolean networks", std::move(claims), inputs.summary, {}, BOOLFIT_VERSION, {}};
+  Provenance provenance{"Boolean networks", "", standing,        std::move(claims),
+                        inputs.summary,     {}, BOOLFIT_VERSION, {}};
   for (const auto& [role, path, digest] : inputs.digests) {
     provenance.digests.push_back({role, path, digest});
-    if (role == "data") provenance.title += " for " + std::filesystem::path(path).filename().string();
+    if (role == "data") provenance.title += " for " + short_path(path);
   }
+  if (!inputs.reading.cell_line.empty()) provenance.title += ", " + inputs.reading.cell_line;
   if (origin && !origin->command.empty()) provenance.commands.push_back(shell_command(origin->command));
   if (origin && origin->version != provenance.version)
     provenance.version += ", from networks found by " + origin->version;
   if (!command.empty()) provenance.commands.push_back(shell_command(command));
+  const Json identity{provenance.digests, provenance.claims, provenance.summary, provenance.commands};
+  provenance.fingerprint = make_source("", json_text(identity)).sha256.substr(0, 6);
   return provenance;
 }
 
@@ -49,14 +69,17 @@ ReportResult report(const ReportRequest& request, const Monitor& monitor) {
   Job job(monitor, request.limits.time_limit);
   ReportResult result;
   const Study study = load_study(request, result, job);
+  ReportOptions options{study.options, request.sample, request.max_edges.value_or(0)};
+  if (request.assessment) options.assessment = read_assessment(request.assessment, result.inputs);
+  if (request.controls) options.controls = read_controls(request.controls, result.inputs);
   Outputs outputs(result.inputs.paths());
   OutputFile* page = outputs.open(request.page_path);
   job.start(result.inputs.summary);
-
   job.report({"drawing the report"});
-  result.report = make_report(result.inputs.problem, result.networks,
-                              provenance_of(result.inputs, result.claims, request.command, study.origin),
-                              {study.options, request.sample, request.max_edges.value_or(0)});
+  Provenance provenance =
+      provenance_of(result.inputs, result.claims, study.standing, request.command, study.origin);
+  if (!request.title.empty()) provenance.title = request.title;
+  result.report = make_report(result.inputs.problem, result.networks, provenance, options);
   job.throw_if_stopping();
 
   std::vector<OutputFile*> files;

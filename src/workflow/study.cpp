@@ -4,6 +4,7 @@
 
 #include "io/text.hpp"
 #include "workflow/options.hpp"
+#include "workflow/page.hpp"
 #include "workflow/recorded_run.hpp"
 
 namespace boolfit::workflow {
@@ -38,6 +39,8 @@ Study load_study(const StudyRequest& request, StudyResult& result, const Job& jo
   result.claims = recorded_claims(record);
   if (const std::string differences = run->differences(result, result.semantics); !differences.empty())
     result.claims.push_back("That holds for options other than those used here:" + differences + ".");
+  else
+    study.standing = recorded_standing(record);
   return study;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "boolfit/analysis/ensemble.hpp"
+#include "boolfit/report/report.hpp"
 #include "boolfit/workflow/study.hpp"
 #include "workflow/job.hpp"
 
@@ -15,6 +16,7 @@ struct Origin {
 struct Study {
   FitOptions options;
   std::optional<Origin> origin;  ///< Only if the record is that of these networks and this problem.
+  Standing standing{};           ///< Likewise, and only under the recorded options.
 };
 
 /// Checks the request, and loads the inputs, the networks and the claims into `result`.

@@ -7,36 +7,14 @@ import shutil
 import subprocess
 import unittest
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 from harness import BOOLFIT, PAPER, STOPPED, TOY, TOY_WITH_ERROR, CommandTest
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NAMES = ["<b>x</b>", 'a"b', "=1+1", "</script>&amp;\\N"]
 
-# Appended to a copy of the page: presses every button, and leaves what it saw in the title.
-PROBE = """<script>
-(async () => {
-  const blobs = [], files = [];
-  URL.createObjectURL = blob => { blobs.push(blob); return '#'; };
-  HTMLAnchorElement.prototype.click = function () { files.push(this.download); };
-  const all = selector => [...document.querySelectorAll(selector)];
-  for (const button of all('button')) if (button.offsetWidth) button.click();
-  document.title = JSON.stringify({
-    files,
-    saved: await Promise.all(blobs.map(blob => blob.text())),
-    drawn: all('figure').map(figure => [...figure.querySelectorAll('text')].map(text => text.textContent)),
-    code: all('code').map(code => code.textContent).join(' '),
-    bold: all('b').map(b => b.textContent),
-    plots: all('.plot').length,
-    marks: all('.plot .contradicted').length,
-    spilled: all('svg g > rect + text').filter(text =>
-        text.getBBox().width > text.previousElementSibling.getBBox().width).length,
-    overflow: document.documentElement.scrollWidth > innerWidth,
-    deadLinks: all('a').filter(link => !document.querySelector(link.getAttribute('href'))).length,
-    external: all('[src], link').length + performance.getEntriesByType('resource').length,
-  });
-})();
-</script>"""
+PROBE = Path(__file__).with_name("report_probe.js").read_text()
 
 
 class ReportTest(CommandTest):
@@ -54,27 +32,111 @@ class ReportTest(CommandTest):
         self.boolfit("report", *arguments, "networks.csv", "-o", "page.html")
         return self.read("page.html")
 
-    @unittest.skipUnless(CHROMIUM, "needs Chromium")
-    def test_the_page_in_a_browser(self):
-        self.boolfit("identify", *self.awkward_problem(), "--family", "mincard", "--report", "page.html")
-        self.write("probed.html", self.read("page.html") + PROBE)
-        command = [CHROMIUM, "--headless", "--disable-gpu", "--no-first-run", "--window-size=1200,900"]
+    def browse(self, *views):
+        """Opens each page in a frame of its width, and returns what the named probe saw there."""
+        frames = ""
+        for page, width, probe in views:
+            page += f"<script>{PROBE}\nframeElement.seen = {probe}();</script>"
+            frames += f'<iframe width="{width}" height="800" srcdoc="{html.escape(page)}"></iframe>'
+        gather = """<script>onload = async () => document.title =
+            JSON.stringify(await Promise.all([...document.querySelectorAll('iframe')].map(f => f.seen)));</script>"""
+        self.write("probed.html", f'<!DOCTYPE html><meta charset="utf-8">{gather}{frames}')
+        command = [CHROMIUM, "--headless", "--disable-gpu", "--no-first-run", "--window-size=1300,900"]
         command += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         command += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={self.folder / 'profile'}"]
         command += ["--no-sandbox"] if os.geteuid() == 0 else []
         command += ["--virtual-time-budget=5000", "--dump-dom", (self.folder / "probed.html").as_uri()]
         dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
-        seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", dom).group(1)))
+        return json.loads(html.unescape(re.search("<title>(.*?)</title>", dom).group(1)))
 
+    def wide_problem(self):
+        """Thirty readouts of one stimulus, of which two have seven functions each."""
+        names = [f"readout{i}" for i in range(30)]
+        edges = [f"a 1 {name}\n" for name in names] + [f"{s} 1 {name}\n" for name in names[:2] for s in "bc"]
+        header = "TR:a,TR:b,TR:c,DA:ALL," + ",".join(f"DV:{name}" for name in [*names, "still"])
+        rows = [f"1,1,1,{time}{f',{int(time > 0)}' * 30},0\n" for time in (0, 2, 5, 10, 20, 40, 80)]
+        self.write("wide.sif", "".join(edges) + "a 1 still\n")
+        self.write("wide.csv", header + "\n" + "".join(rows))
+        self.boolfit("identify", "wide.sif", "wide.csv", "networks.csv", *PAPER)
+        return "wide.sif", "wide.csv"
+
+    @unittest.skipUnless(CHROMIUM, "needs Chromium")
+    def test_the_page_in_a_browser(self):
+        self.boolfit("identify", *self.awkward_problem(), "--family", "mincard", "--report", "odd.html")
+        problem = self.wide_problem()
+        wide, cut = self.page(*problem), self.page(*problem, "--max-edges", 20)
+        seen, whole, part, used, narrow, printed = self.browse(
+            (self.read("odd.html"), 1200, "content"),
+            (wide, 1200, "graphAndTable"),
+            (cut, 1200, "graphAndTable"),
+            (wide, 1200, "interaction"),
+            (wide, 390, "narrowLayout"),
+            (wide.replace("@media print", "@media all"), 700, "printLayout"),
+        )
         self.assert_fields(seen, files=["family.svg", "fit.svg"], plots=2, marks=1)
         self.assert_fields(seen, spilled=0, overflow=False, deadLinks=0, external=0)
         self.assertNotIn("x", seen["bold"])
         for name in NAMES:
             self.assertIn(name, seen["drawn"][0])
-            self.assertIn(name, seen["code"])
+            self.assertIn(name, seen["table"])
         self.assertEqual(seen["drawn"][0].count("50%"), 2)
         for saved, drawn in zip(seen["saved"], seen["drawn"], strict=True):
             self.assertEqual([text.text for text in ET.fromstring(saved).findall(".//{*}text")], drawn)
+
+        self.assertEqual(whole["names"], ["a", "b", "c", *(f"readout{i}" for i in range(30)), "still"])
+        self.assertEqual(whole["times"], ["0", "2", "5", "10", "20", "40", "80"])
+        self.assertEqual(len(whole["tabled"]), 34)
+        self.assertCountEqual(whole["drawn"], whole["tabled"])
+        self.assertEqual(len(part["drawn"]), 20)
+        self.assertLessEqual(set(part["drawn"]), set(part["tabled"]))
+        for view in (whole, part):
+            self.assertEqual(view["accounted"], view["regulators"])
+        self.assertIn("Only 20 of the 34 links are drawn", part["svg"])
+
+        self.assert_fields(used, found="readout29", near=["a", "readout29"], inView=True, linked="readout1")
+        self.assert_fields(used, functions=7, zoomed=True, whole=True, foldMoved=0)
+        self.assert_fields(narrow, outside=[], tallestFormula=1)
+        self.assert_fields(printed, hidden=0, graphFits=True, breakable=0, tools=0, restored=True)
+
+    def test_a_regulator_of_every_network_is_certain_whatever_its_terms(self):
+        self.write("two.csv", "r0<-a,r0<-a+b\n" + "1,0\n" * 199 + "0,1\n")
+        self.boolfit("report", *self.independent_choices(1), "two.csv", "-o", "page.html", "--export", "parts")
+        shares = {row["source"]: row["share"] for row in self.rows("parts/regulators.csv")}
+        self.assertEqual(shares, {"a": "1", "b": "0.005"})
+        self.assertIn(">&#60;1%<", self.read("page.html"))
+        self.assertNotIn(">0%<", self.read("page.html"))
+
+    def test_a_fit_within_the_tolerance_is_not_called_best(self):
+        problem = (
+            self.write("one.sif", "a 1 x\n"),
+            self.write("one.csv", "TR:a,DA:ALL,DV:x\n1,0,0\n1,5,0.7\n"),
+            *PAPER,
+        )
+        self.boolfit("identify", *problem, "networks.csv", "--weight-tolerance", 30, "--report", "own.html")
+        for page in (self.page(*problem), self.read("own.html")):
+            self.assertIn("A better network exists", page)
+            self.assertIn("These need not be faulty", page)
+        self.boolfit("identify", *problem, "networks.csv", "--weight-tolerance", 30, "--family", "all")
+        self.assertIn("has weight 0", self.page(*problem, "--sample", 1))
+
+    def test_titles_tell_reports_apart(self):
+        titles = set()
+        for family in ("subset", "mincard"):
+            self.boolfit("identify", *TOY, "networks.csv", "--family", family)
+            titles.add(re.search("<title>(.*?)</title>", self.page(*TOY)).group(1))
+        self.assertEqual(len(titles), 2)
+        self.assertIn("<h1>&#60;i&#62;", self.page(*TOY, "--title", "<i>"))
+
+    def test_controls_are_shown_only_for_the_same_inputs(self):
+        problem = self.dataset("and-gate")
+        self.boolfit("identify", *problem, "networks.csv")
+        question = ("--goal", "erk=0", "--condition", "egf+tnf", "--candidates", "egf", "--json")
+        self.write("sets.json", self.boolfit("control", *problem, "networks.csv", *question).stdout)
+        self.assertIn("<td>100%</td><td>inhibit egf</td>", self.page(*problem, "--controls", "sets.json"))
+        self.write("networks.csv", "erk<-egf\n1\n")
+        report = ("report", *problem, "networks.csv", "-o", "page.html")
+        self.assert_refused("not made from networks.csv", *report, "--controls", "sets.json")
+        self.assert_refused("not the output of `assess --json`", *report, "--assessment", "sets.json")
 
     def test_exported_figures_and_tables(self):
         files = self.awkward_problem()
@@ -175,7 +237,8 @@ class ReportTest(CommandTest):
             command, cwd=self.folder, env=environment, capture_output=True, text=True, check=True
         )
         self.assertIn("install the graphviz package", done.stderr)
-        self.assertEqual(self.read("page.html").count("<svg"), 1)
+        self.assertNotIn('id="graph"', self.read("page.html"))
+        self.assertIn('class="plot"', self.read("page.html"))
 
     def test_inputs_are_not_overwritten(self):
         self.boolfit("identify", *TOY, "terms.csv")

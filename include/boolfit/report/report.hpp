@@ -7,9 +7,31 @@
 
 namespace boolfit {
 
+/// What the search that made a list found, under the options that the report uses.
+struct Standing {
+  std::optional<Weight> score{};  ///< The least found. No listed network need have it.
+  bool optimal = false, complete = false;
+};
+
+/// What `assess` said of the same problem.
+struct ReportedAssessment {
+  std::optional<double> p_value;                       ///< Against shuffled data.
+  std::optional<double> forecast, baseline;            ///< Errors on conditions that were left out.
+  std::map<std::pair<Node, Literal>, double> support;  ///< By target and regulator.
+};
+
+/// What `control` said of the same networks.
+struct ReportedControls {
+  std::string question;                              ///< A sentence.
+  std::vector<std::pair<std::string, double>> sets;  ///< What to do, and the share of networks.
+  bool complete = false;
+};
+
 /// Where a list of networks came from. All of it is plain text.
 struct Provenance {
   std::string title;
+  std::string fingerprint;  ///< Tells reports of the same title apart.
+  Standing standing;
   std::vector<std::string> claims;  ///< Sentences: what was proved, and whether the list is the whole family.
   std::vector<std::string> summary;  ///< What was read, left out or reinterpreted.
   std::vector<std::string> commands;
@@ -20,6 +42,8 @@ struct Provenance {
 struct ReportOptions : FitOptions {
   std::size_t fitted_networks = 100;  ///< The most that are fitted to find the trace shown; 0: all.
   std::size_t max_edges = 0;          ///< In the drawing; 0 suits it to the networks' size.
+  std::optional<ReportedAssessment> assessment{};
+  std::optional<ReportedControls> controls{};
 };
 
 struct Report {
