@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_executable(microbenchmarks micro.cpp ${PROJECT_SOURCE_DIR}/tests/search/oracle/planted.cpp)
+add_executable(microbenchmarks micro.cpp kinetics.cpp ${PROJECT_SOURCE_DIR}/tests/search/oracle/planted.cpp)
 target_include_directories(microbenchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests/search/oracle)
-target_link_libraries(microbenchmarks PRIVATE boolfit_search benchmark::benchmark_main)
+target_link_libraries(microbenchmarks PRIVATE boolfit_analysis benchmark::benchmark_main)
 
 add_subdirectory(reconstruction)

@@ -6,6 +6,7 @@
 #
 #   sbatch --array=1-8 shard.sbatch 8 parts identify pkn.sif data.csv --limit 0
 #   sbatch --array=1-8 shard.sbatch 8 parts validate pkn.sif data.csv networks.csv
+#   sbatch --array=1-8 shard.sbatch 8 parts assess pkn.sif data.csv
 #   boolfit merge parts/part-*.csv --output merged.csv
 #
 # To repeat parts that failed, submit the same line with only their numbers, as in --array=3,7.
@@ -13,7 +14,7 @@
 set -euo pipefail
 
 if (($# < 5)) || [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
-  echo "usage: sbatch --array=1-N shard.sbatch N FOLDER identify|validate ARGUMENT..." >&2
+  echo "usage: sbatch --array=1-N shard.sbatch N FOLDER identify|validate|assess ARGUMENT..." >&2
   exit 2
 fi
 count=$1 folder=$2 command=$3
@@ -21,6 +22,6 @@ shift 3
 
 mkdir -p -- "$folder"
 output=("$folder/part-$SLURM_ARRAY_TASK_ID.csv")
-if [[ $command == validate ]]; then output=(--output "${output[@]}"); fi
+if [[ $command != identify ]]; then output=(--output "${output[@]}"); fi
 exec "${BOOLFIT:-boolfit}" "$command" "$@" "${output[@]}" \
   --shard "$SLURM_ARRAY_TASK_ID/$count" --threads "${SLURM_CPUS_PER_TASK:-1}"

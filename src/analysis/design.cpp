@@ -8,6 +8,8 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "analysis/committee.hpp"
+#include "analysis/disagreement.hpp"
 #include "analysis/plate.hpp"
 #include "boolfit/model/error.hpp"
 
@@ -75,7 +77,7 @@ void compare_wells(const std::vector<std::vector<Wells>>& groups, std::size_t we
   for (const auto& words : groups)
     for (std::size_t i = 0; i < words.size(); ++i) disputed[i] |= words[i] ^ groups.front()[i];
   for (std::size_t well = 0; well < wells; ++well) {
-    Proposal proposal{proposals.size(), {}, 1, {}};
+    Proposal proposal{proposals.size(), {}, 1, 1, {}};
     std::vector<std::size_t> telling;
     for (std::size_t i = 0; i < disputed.size(); ++i) {
       if (!((disputed[i] >> well) & 1)) continue;
@@ -153,28 +155,33 @@ class Duels {
 };
 
 bool tells_more(const Proposal& a, const Proposal& b) {
+  if (a.doubt != b.doubt) return a.doubt < b.doubt;
   return a.left != b.left ? a.left < b.left : a.split.bits > b.split.bits;
 }
 
 std::vector<Proposal> greedy_set(const std::vector<Proposal>& ranking, const std::vector<Labels>& outcomes,
-                                 const std::vector<std::size_t>& sizes, Duels& duels, std::size_t set_size,
+                                 const std::vector<std::size_t>& sizes, Duels& duels,
+                                 Disagreement& disagreement, std::size_t set_size,
                                  const FitOptions& options) {
   std::vector<Proposal> set;
   Labels chosen(sizes.size());
   for (Proposal so_far; set.size() < set_size; set.push_back(so_far)) {
-    const std::vector<double> left = duels.left();
-    const double least = *std::ranges::min_element(left);
+    const std::vector<double> left = duels.left(), doubt = disagreement.remaining(options);
+    std::pair least{1.0, 1.0};
+    for (std::size_t c = 0; c < doubt.size(); ++c) least = std::min(least, {doubt[c], left[c]});
     Proposal best = so_far;
     for (Proposal proposal : ranking) {
       throw_if_cancelled(options);
       proposal.left = left[proposal.condition];
-      if (proposal.left > least) continue;
+      proposal.doubt = doubt[proposal.condition];
+      if (std::pair{proposal.doubt, proposal.left} > least) continue;
       proposal.split = split_of(refined(chosen, outcomes[proposal.condition]), sizes);
       if (tells_more(proposal, best)) best = std::move(proposal);
     }
     if (!tells_more(best, so_far)) break;
     chosen = refined(chosen, outcomes[best.condition]);
     duels.perform(best.condition);
+    disagreement.perform(best.condition);
     so_far = std::move(best);
   }
   return set;
@@ -182,7 +189,24 @@ std::vector<Proposal> greedy_set(const std::vector<Proposal>& ranking, const std
 
 }  // namespace
 
-Design design(const Ensemble& ensemble, const Dataset& plan, std::size_t set_size,
+Ensemble plausible_rivals(const Problem& problem, const Ensemble& ensemble, const ForecastOptions& options) {
+  Ensemble rivals;
+  rivals.networks = Family(problem.pkn.size());
+  rivals.rest = ensemble.rest;
+  if (!has_later_measurement(problem.data)) return rivals;
+  const auto enlist = [&](const kinetics::Committee& committee) {
+    for (const kinetics::Draw& draw : committee.draws) {
+      rivals.networks.add(draw.network());
+      rivals.starts.push_back(draw.rest);
+    }
+  };
+  const kinetics::Training training = kinetics::train(problem, ensemble, options);
+  enlist(training.committee);
+  for (const kinetics::Rehearsal& rehearsal : training.rehearsals) enlist(rehearsal.committee);
+  return rivals;
+}
+
+Design design(const Ensemble& ensemble, const Ensemble& rivals, const Dataset& plan, std::size_t set_size,
               const FitOptions& options) {
   const auto plates = fill_plates(plan.experiments, ensemble.networks.node_count(), options.factor);
   Labels groups(ensemble.networks.size());
@@ -215,13 +239,17 @@ Design design(const Ensemble& ensemble, const Dataset& plan, std::size_t set_siz
     duels.add_plate(predicted);
     compare_wells(predicted, plate.size(), plan.readouts, outcomes, result.ranking);
   }
-  const std::vector<double> left = duels.left();
+  Disagreement disagreement(ensemble, rivals, plates, plan.readouts, options);
+  const std::vector<double> left = duels.left(), doubt = disagreement.remaining(options);
   for (Proposal& proposal : result.ranking) {
+    proposal.doubt = doubt[proposal.condition];
+    disagreement.add_disputed(proposal.condition, proposal.readouts);
     proposal.split = split_of(outcomes[proposal.condition], sizes);
     proposal.left = left[proposal.condition];
   }
   std::stable_sort(result.ranking.begin(), result.ranking.end(), tells_more);
-  if (!plates.empty()) result.set = greedy_set(result.ranking, outcomes, sizes, duels, set_size, options);
+  if (!plates.empty())
+    result.set = greedy_set(result.ranking, outcomes, sizes, duels, disagreement, set_size, options);
   result.finest = split_of(groups, ones);
 
   std::vector<std::size_t> by_size(sizes.size()), numbers(sizes.size());

@@ -1,80 +1,102 @@
 #include "analysis/ode.hpp"
 
 #include <algorithm>
-#include <boost/numeric/odeint/integrate/integrate_times.hpp>
-#include <boost/numeric/odeint/stepper/generation/generation_controlled_runge_kutta.hpp>
-#include <boost/numeric/odeint/stepper/generation/generation_runge_kutta_dopri5.hpp>
-#include <boost/numeric/odeint/stepper/runge_kutta_dopri5.hpp>
 
 #include "boolfit/model/error.hpp"
+#include "io/names.hpp"
 
 namespace boolfit {
 namespace {
 
-constexpr std::size_t max_decisions = 1'000'000;
+constexpr std::size_t max_expansions = 1'000'000;
+constexpr double steps_per_round = 32, rounds_at_once = 8;
 
 Function cofactor(const Function& function, Literal given) {
   Function rest;
   for (Term term : function) {
-    if (std::binary_search(term.begin(), term.end(), Literal{given.node, !given.value})) continue;
+    if (std::ranges::binary_search(term, Literal{given.node, !given.value})) continue;
     std::erase(term, given);
     rest.push_back(std::move(term));
   }
-  std::sort(rest.begin(), rest.end());
-  rest.erase(std::unique(rest.begin(), rest.end()), rest.end());
+  sort_unique(rest);
   return rest;
+}
+
+bool shares_regulators(const Function& function) {
+  std::vector<Node> regulators;
+  for (const Term& term : function)
+    for (const Literal literal : term) regulators.push_back(literal.node);
+  std::ranges::sort(regulators);
+  return std::ranges::adjacent_find(regulators) != regulators.end();
+}
+
+/// Adds terms for `path` and `function`, of which no two hold together. Their sum is the multilinear
+/// extension.
+void add_exclusive_terms(const Function& function, Term& path, Function& terms, std::size_t& expansions) {
+  if (function.empty()) return;
+  if (function.front().empty()) return terms.push_back(path);
+  if (++expansions > max_expansions)
+    throw InputError("the model's functions are too intricate for ODEs; use Boolean updates");
+  const Node regulator = std::ranges::min_element(function, {}, &Term::size)->front().node;
+  for (const bool value : {false, true}) {
+    path.push_back({regulator, value});
+    add_exclusive_terms(cofactor(function, path.back()), path, terms, expansions);
+    path.pop_back();
+  }
 }
 
 }  // namespace
 
-LogicOde::LogicOde(const Network& network, Hill hill) : hill_(hill) {
-  for (Node node = 0; node < network.functions.size(); ++node) {
-    std::map<Function, std::size_t> known;
-    if (!network.functions[node].empty()) roots_.emplace_back(node, expand(network.functions[node], known));
+LogicOde::LogicOde(const Network& network, Hill hill) {
+  const double threshold = std::pow(hill.k, hill.n);
+  const auto half = static_cast<float>(std::max(threshold / (1 + threshold), 1e-30));
+  std::size_t expansions = 0;
+  for (const Function& function : network.functions) {
+    kinetics::Law& law = laws_.emplace_back();
+    law.exponent = static_cast<float>(hill.n);
+    law.exclusive = shares_regulators(function);
+    Function exclusive;
+    if (Term path; law.exclusive) add_exclusive_terms(function, path, exclusive, expansions);
+    for (const Term& term : law.exclusive ? exclusive : function)
+      for (const Literal& literal : term) law.factors.push_back({literal, half, &literal == &term.back()});
+    // A function that never holds still pulls its node down.
+    if (law.factors.empty() && !function.empty()) law.factors.push_back({function[0][0], half, true, 0});
   }
 }
 
-std::size_t LogicOde::expand(const Function& function, std::map<Function, std::size_t>& known) {
-  if (function.empty()) return 0;
-  if (function.front().empty()) return 1;
-  if (const auto found = known.find(function); found != known.end()) return found->second;
-  if (decisions_.size() > max_decisions)
-    throw InputError("the model's functions are too intricate for ODEs; use Boolean updates");
-  // Finishing the shortest term first keeps the diagram linear when no regulator is in two terms.
-  const auto shorter = [](const Term& a, const Term& b) { return a.size() < b.size(); };
-  Decision decision{std::min_element(function.begin(), function.end(), shorter)->front().node};
-  for (const bool value : {false, true})
-    decision.children[value] = expand(cofactor(function, {decision.regulator, value}), known);
-  decisions_.push_back(decision);
-  return known[function] = decisions_.size() - 1;
+bool LogicOde::advance(const Experiment& condition, std::vector<float>& levels, double rounds) const {
+  const auto steps = static_cast<std::size_t>(std::ceil(rounds * steps_per_round));
+  kinetics::Protocol protocol(laws_.size(), {}, {},
+                              std::vector(steps, static_cast<float>(rounds / static_cast<double>(steps))));
+  for (Node node = 0; node < laws_.size(); ++node) {
+    std::fill_n(&protocol.start[node * protocol.lanes], protocol.lanes, levels[node]);
+    std::fill_n(&protocol.free[node * protocol.lanes], protocol.lanes, !condition.clamp(node));
+  }
+  kinetics::Integrator integrator(protocol);
+  for (Node node = 0; node < laws_.size(); ++node) integrator.set(node, laws_[node]);
+  integrator.run();
+  bool moved = false;
+  for (Node node = 0; node < laws_.size(); ++node) {
+    const float level = integrator.course(node)[steps * protocol.lanes];
+    moved |= std::exchange(levels[node], level) != level;
+  }
+  return moved;
 }
 
-std::vector<std::vector<double>> LogicOde::integrate(const Experiment& condition, const State& start,
-                                                     const std::vector<double>& rounds) const {
-  namespace odeint = boost::numeric::odeint;
-  using Levels = std::vector<double>;
-  Levels levels(start.size()), effects(start.size()), values(decisions_.size());
+std::vector<std::vector<float>> LogicOde::integrate(const Experiment& condition, const State& start,
+                                                    const std::vector<double>& rounds) const {
+  std::vector<float> levels(start.size());
   for (Node node = 0; node < levels.size(); ++node)
     levels[node] = condition.clamp(node).value_or(start[node]);
-  values[1] = 1;
-  const double half = std::pow(hill_.k, hill_.n);
-  const auto system = [&](const Levels& x, Levels& slopes, double /*time*/) {
-    for (Node node = 0; node < x.size(); ++node) {
-      const double power = std::pow(std::clamp(x[node], 0.0, 1.0), hill_.n);
-      effects[node] = (1 + half) * power / (power + half);
-    }
-    for (std::size_t i = 2; i < decisions_.size(); ++i) {
-      const auto& [regulator, children] = decisions_[i];
-      values[i] = std::lerp(values[children[0]], values[children[1]], effects[regulator]);
-    }
-    std::fill(slopes.begin(), slopes.end(), 0);
-    for (const auto& [node, root] : roots_) slopes[node] = values[root] - x[node];
-    for (const Literal clamp : condition.clamps) slopes[clamp.node] = 0;
-  };
-  std::vector<Levels> course;
-  odeint::integrate_times(odeint::make_controlled(1e-7, 1e-7, odeint::runge_kutta_dopri5<Levels>()), system,
-                          levels, rounds.begin(), rounds.end(), 0.01,
-                          [&](const Levels& x, double /*time*/) { course.push_back(x); });
+  std::vector<std::vector<float>> course;
+  bool settled = false;
+  for (double now = 0; const double round : rounds) {
+    for (; now + rounds_at_once < round && !settled; now += rounds_at_once)
+      settled = !advance(condition, levels, rounds_at_once);
+    if (now < round && !settled) advance(condition, levels, round - now);
+    now = round;
+    course.push_back(levels);
+  }
   return course;
 }
 

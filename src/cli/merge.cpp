@@ -8,10 +8,10 @@ namespace {
 class MergeCommand : public Command {
  public:
   void declare(Parser& parser) override {
-    parser.add("PARTS", paths_, "The networks file of each part, with its record beside it").required();
+    parser.add("PARTS", paths_, "The CSV file of each part, with its record beside it").required();
     parser
         .add("-o,--output", request_.networks_path,
-             "Write the joined networks to this CSV, and a record to OUTPUT.json")
+             "Write the joined networks or edges to this CSV, and a record to OUTPUT.json")
         .required();
     parser.flag("--json", terminal_.json, "Print the joined record in place of the summary");
   }

@@ -19,9 +19,6 @@ class PredictCommand : public Command {
     parser.add("--test-sample", request_.test_sample,
                "Fit at most this many networks to the test data; 0: all");
     parser.add("--times", request_.times, "When to forecast (default: the data's times)");
-    parser.add("--rate", request_.rate,
-               "Updates of each node per unit of time (default: fitted to the data)");
-    parser.add("--runs", request_.runs, "Asynchronous runs of each condition");
     terminal_.declare(parser);
   }
 

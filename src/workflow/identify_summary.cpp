@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "boolfit/analysis/ensemble.hpp"
+#include "boolfit/analysis/forward_run.hpp"
 #include "boolfit/workflow/identify.hpp"
 #include "boolfit/workflow/spelling.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 #include "workflow/evidence.hpp"
 #include "workflow/figures.hpp"
@@ -70,6 +72,26 @@ std::string network_summary(const IdentifyRequest& request, const IdentifyResult
   for (std::size_t i = 0; i < std::min(lines.size(), most_summary_lines); ++i) text += lines[i];
   if (lines.size() > most_summary_lines)
     text += fmt::format("  and {} more\n", lines.size() - most_summary_lines);
+  return text;
+}
+
+std::string forward_summary(const IdentifyResult& result) {
+  const Problem& problem = result.inputs.problem;
+  const ForwardRun run =
+      run_forward(problem, result.found.networks.network(0), result.resting_state, result.factor);
+  if (!run.series) return "";
+  std::string text = fmt::format(
+      "Run forward, it ends as measured in {} of {} series (one readout in one experiment){}.\n", run.matched,
+      run.series, run.open ? fmt::format(", and may end either way in {}", run.open) : "");
+  if (run.changes)
+    text +=
+        fmt::format("It can make {} of the {} measured.\n", run.changes_made, counted(run.changes, "change"));
+  if (!run.idle_stimuli.empty())
+    text += fmt::format("Stimuli that it leaves without effect: {}.\n",
+                        listing(names_of(run.idle_stimuli, problem.pkn), 40));
+  if (!run.idle_inhibitors.empty())
+    text += fmt::format("Inhibitors that it leaves without effect: {}.\n",
+                        listing(names_of(run.idle_inhibitors, problem.pkn), 40));
   return text;
 }
 
@@ -154,6 +176,7 @@ std::string summary(const IdentifyRequest& request, const IdentifyResult& result
       text +=
           fmt::format("Unmeasured nodes that are on at rest: {}.\n", on->empty() ? "none" : listing(*on, 40));
   }
+  if (!found.networks.empty()) text += forward_summary(result);
   if (found.census && (request.count || !request.frequencies_path.empty()))
     text += census_summary(*found.census, problem.pkn);
   return text + evidence_summary(request, result) + closing(request, result);

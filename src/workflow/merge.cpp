@@ -6,6 +6,7 @@
 #include <map>
 
 #include "io/text.hpp"
+#include "workflow/assessment_record.hpp"
 #include "workflow/job.hpp"
 #include "workflow/outputs.hpp"
 #include "workflow/parts.hpp"
@@ -135,9 +136,14 @@ MergeResult merge(const MergeRequest& request, const Monitor& monitor) {
   result.parts = parts.size();
   for (const std::string& name : first["shard"]["nodes"].as<std::vector<std::string>>())
     result.pkn.add_node(name);
-  result.networks = join_networks(parts, result.pkn, job);
   Json record = first.top().json();
-  (first.is_validation() ? join_validations : join_identifications)(parts, result, record);
+  if (first.is_assessment()) {
+    result.assessment.emplace();
+    for (const Part& part : parts) result.assessment->add(read_assessment(part.record.top(), result.pkn));
+  } else {
+    result.networks = join_networks(parts, result.pkn, job);
+    (first.is_validation() ? join_validations : join_identifications)(parts, result, record);
+  }
 
   for (const char* of_one_part : {"shard", "errors", "certified", "statistics", "peak_memory_mb"})
     record.erase(of_one_part);
@@ -147,13 +153,15 @@ MergeResult merge(const MergeRequest& request, const Monitor& monitor) {
   record["command"] = request.command;
   record["parts"] = parts.size();
   job.throw_if_stopping();
-  result.record = publish(files, result.networks, result.pkn, std::move(record));
+  result.record = result.assessment ? publish(files, *result.assessment, result.pkn, std::move(record))
+                                    : publish(files, result.networks, result.pkn, std::move(record));
   return result;
 }
 
 std::string summary(const MergeRequest& request, const MergeResult& result) {
   std::string text = fmt::format("Joined {}{}.\n", counted(result.parts, "part"),
                                  request.networks_path.empty() ? "" : " into " + request.networks_path);
+  if (result.assessment) return text + assessment_summary(*result.assessment, result.pkn);
   if (result.validation) return text + result.validation->best_summary() + result.validation->closing_line();
   text += counted(result.networks.size(), "network");
   if (result.score)

@@ -47,7 +47,7 @@ void check_same_run(const Part& part, const Part& first) {
 void check_finished(const Part& part, const Part& first) {
   const Record& record = part.record;
   if (record["stopped"].as<bool>()) part.refuse("this part was stopped before its end; run it again");
-  if (record.is_validation()) return;
+  if (record.is_validation() || record.is_assessment()) return;
   const bool counted_whole = record.top().has("census") && record["census"]["exact"].as<bool>();
   if (!record["complete"].as<bool>() && !counted_whole)
     part.refuse(

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "boolfit/analysis/simulation.hpp"
 #include "boolfit/io/table.hpp"
+#include "boolfit/report/report.hpp"
 #include "io/text.hpp"
 #include "workflow/json.hpp"
 #include "workflow/options.hpp"
 #include "workflow/outputs.hpp"
+#include "workflow/scores.hpp"
 #include "workflow/study.hpp"
 
 namespace boolfit::workflow {
@@ -19,7 +22,7 @@ const char* change_name(Change change) {
 void write_courses(OutputFile& file, const PredictResult& prediction) {
   const Pkn& pkn = prediction.inputs.problem.pkn;
   const Dataset& plan = prediction.plan;
-  file.write("condition,readout,can_change,time,mean,sd\n");
+  file.write("condition,readout,can_change,time,mean,sd,low,high\n");
   for (std::size_t e = 0; e < plan.experiments.size(); ++e) {
     const Experiment& experiment = plan.experiments[e];
     for (std::size_t r = 0; r < plan.readouts.size(); ++r) {
@@ -27,37 +30,64 @@ void write_courses(OutputFile& file, const PredictResult& prediction) {
           fmt::format("{},{},{}", csv_cell(experiment.name), csv_cell(pkn.name(plan.readouts[r])),
                       change_name(prediction.changes[e][r]));
       for (std::size_t t = 0; t < experiment.points.size(); ++t) {
-        const double mean = prediction.means[e][t][r];
-        file.write(fmt::format("{},{},{:.4g},{:.4g}\n", key, experiment.points[t].time, mean,
-                               std::sqrt(mean * (1 - mean))));
+        const auto [mean, sd, low, high] = prediction.forecast.values[e][t][r];
+        file.write(fmt::format("{},{},{:.4f},{:.4f},{:.4f},{:.4f}\n", key, experiment.points[t].time, mean,
+                               sd, low, high));
       }
     }
   }
   commit_together({&file});
 }
 
-std::string courses_summary(const PredictResult& prediction, const char* network) {
-  constexpr std::size_t most_conditions = 12;
-  const Pkn& pkn = prediction.inputs.problem.pkn;
+std::string trust_summary(const Prediction& forecast) {
+  const std::string text =
+      fmt::format("The forecast averages {} with fitted kinetics: those listed, and others near them.\n",
+                  counted(forecast.models, "network"));
+  if (!forecast.cross_validated)
+    return text +
+           "With fewer than three conditions it cannot be cross-validated, so its intervals are untested.\n";
+  return text +
+         fmt::format("By cross-validation it rests {} on those networks, and {} on regression alone.\n",
+                     percent(forecast.trust), percent(1 - forecast.trust));
+}
+
+/// A line for each readout that is expected to move, the greatest move first.
+std::vector<std::string> moves(const PredictResult& prediction, std::size_t condition) {
+  constexpr float least_move = 0.1;
+  const auto& course = prediction.forecast.values[condition];
+  std::vector<std::pair<float, std::string>> found;
+  for (std::size_t r = 0; r < prediction.plan.readouts.size(); ++r) {
+    const Change change = prediction.changes[condition][r];
+    const auto distance = [&](const auto& values) {
+      return std::abs(values[r].mean - course.front()[r].mean);
+    };
+    const auto& furthest = *std::ranges::max_element(course, {}, distance);
+    if (change == Change::clamped || distance(furthest) < least_move) continue;
+    const Estimate& last = course.back()[r];
+    const bool pulse = std::abs(furthest[r].mean - last.mean) >= least_move;
+    found.emplace_back(
+        -distance(furthest),
+        fmt::format("    {} {:.2f} -> {}{:.2f} ({:.2f} to {:.2f}){}\n",
+                    prediction.inputs.problem.pkn.name(prediction.plan.readouts[r]), course.front()[r].mean,
+                    pulse ? fmt::format("{:.2f} -> ", furthest[r].mean) : "", last.mean, last.low, last.high,
+                    change == Change::none ? "; no listed network lets it change" : ""));
+  }
+  std::ranges::sort(found);
+  std::vector<std::string> lines;
+  for (auto& [distance, line] : found) lines.push_back(std::move(line));
+  return lines;
+}
+
+std::string courses_summary(const PredictResult& prediction) {
+  constexpr std::size_t most_conditions = 8, most_readouts = 6;
   const Dataset& plan = prediction.plan;
-  std::string text = "\nReadouts that can change, with their mean at the first and the last time:\n";
+  std::string text =
+      "\nReadouts that move by 0.1 or more, from the first time to the last (with its 90% interval):\n";
   for (std::size_t e = 0; e < std::min(plan.experiments.size(), most_conditions); ++e) {
-    std::string lines;
-    for (const Change kind : {Change::every, Change::some, Change::undecided}) {
-      std::vector<std::string> courses;
-      for (std::size_t r = 0; r < plan.readouts.size(); ++r)
-        if (prediction.changes[e][r] == kind)
-          courses.push_back(fmt::format("{} {:.0f} -> {:.2f}", pkn.name(plan.readouts[r]),
-                                        prediction.means[e].front()[r], prediction.means[e].back()[r]));
-      if (courses.empty()) continue;
-      const std::string where =
-          kind == Change::undecided
-              ? "undecided"
-              : fmt::format("in {} {}{}", change_name(kind), network, kind == Change::some ? "s" : "");
-      lines += fmt::format("    {}: {}\n", where, listing(courses, 6));
-    }
-    text += fmt::format("  {}\n{}", plan.experiments[e].name,
-                        lines.empty() ? fmt::format("    none, in any {}\n", network) : lines);
+    const std::vector<std::string> lines = moves(prediction, e);
+    text += fmt::format("  {}\n{}", plan.experiments[e].name, lines.empty() ? "    none\n" : "");
+    for (std::size_t i = 0; i < std::min(lines.size(), most_readouts); ++i) text += lines[i];
+    if (lines.size() > most_readouts) text += fmt::format("    and {} more\n", lines.size() - most_readouts);
   }
   if (plan.experiments.size() > most_conditions)
     text += fmt::format("  and {}; -o FILE writes them all\n",
@@ -65,21 +95,15 @@ std::string courses_summary(const PredictResult& prediction, const char* network
   return text;
 }
 
-std::string score_summary(const Score& score, const std::optional<ClosestFit>& best) {
+std::string test_summary(const Score& score, const std::optional<ClosestFit>& best) {
   std::string text = fmt::format("\nRMSE on the test data, over {} after time 0:\n",
                                  counted(score.measurements, "measurement"));
-  text += fmt::format(
-      "  {:.4f}  this forecast\n  {:.4f}  stays as at time 0\n  {:.4f}  stays at the 0 or 1 that time 0 "
-      "reads as\n",
-      score.forecast, score.unchanged, score.unchanged_boolean);
-  text += "Not forecasts, since they are fitted to the test data:\n";
-  if (best && score.trace)
-    text += fmt::format("  {:.4f}  the best-fitting trace of {} (weight {}{})\n", *score.trace,
-                        counted(best->fitted, "network"), best->weight,
-                        best->undecided ? fmt::format("; {} undecided", best->undecided) : "");
-  if (!best) text += "  the best-fitting trace was left undecided\n";
-  text += fmt::format("  {:.4f}  the test data rounded to 0 and 1\n", score.least_boolean);
-  return text;
+  text += score_table(score) + "Not forecasts, since they are fitted to the test data:\n";
+  text += best ? fmt::format("  {:.4f}  the best-fitting trace of {} (weight {}{})\n",
+                             score.rmse(Score::best_trace), counted(best->fitted, "network"), best->weight,
+                             best->undecided ? fmt::format("; {} undecided", best->undecided) : "")
+               : "  the best-fitting trace was left undecided\n";
+  return text + fmt::format("  {:.4f}  the test data rounded to 0 and 1\n", score.rmse(Score::least_boolean));
 }
 
 void check(const PredictRequest& request) {
@@ -89,8 +113,6 @@ void check(const PredictRequest& request) {
   if (!request.test && !request.test_dropped_treatments.empty())
     throw OptionError("--test-drop-treatments requires --test");
   check_range("--test-sample", request.test_sample, 0);
-  check_range("--rate", request.rate, 1e-9, 1e6);
-  check_range("--runs", request.runs, 1, 1e7);
 }
 
 Dataset timed_plan(const PredictRequest& request, const Inputs& inputs) {
@@ -127,8 +149,8 @@ void score_on_test(const PredictRequest& request, PredictResult& result, FitOpti
   result.test_fit = best_fit(
       {problem.pkn, result.plan, {{}, {}, problem.constraints.control_nodes, problem.constraints.rest}},
       result.networks, request.test_sample, options);
-  result.score = score(result.plan, result.means, result.test_fit ? &result.test_fit->witness.trace : nullptr,
-                       options.factor);
+  result.score = score(problem.data, result.plan, result.forecast.values,
+                       result.test_fit ? &result.test_fit->witness.trace : nullptr, options.factor);
   if (!result.score->measurements)
     throw InputError(request.test.name() + ": no readout is measured both at time 0 and later");
 }
@@ -139,19 +161,17 @@ PredictResult predict(const PredictRequest& request, const Monitor& monitor) {
   check(request);
   Job job(monitor, request.limits.time_limit);
   PredictResult result;
-  const ForecastOptions options{load_study(request, result, job).options, request.runs};
+  ForecastOptions options{load_study(request, result, job).options};
+  options.progress = kinetics_progress(job);
   result.plan = request.test ? load_test(request, result.inputs) : timed_plan(request, result.inputs);
+  check_simulation_limits(result.plan, 0);
   Outputs outputs(result.inputs.paths());
   OutputFile* output = outputs.open(request.output_path);
   job.start(result.inputs.summary);
 
   const Ensemble ensemble = draw_ensemble(request.plan, result, options, job);
   result.used = ensemble.networks.size();
-  job.report({"forecasting"});
-  const auto rate = request.rate ? request.rate : fit_rate(ensemble, result.inputs.problem.data, options);
-  if (!rate) throw InputError("the data have no measurement after time 0 to fit a rate to; give --rate");
-  result.rate = *rate;
-  result.means = forecast(ensemble, result.plan, *rate, options);
+  result.forecast = forecast(result.inputs.problem, ensemble, result.plan, options);
   job.report({"finding which readouts can change"});
   result.changes = possible_changes(ensemble, result.plan, options);
   if (request.test) score_on_test(request, result, options);
@@ -163,12 +183,8 @@ PredictResult predict(const PredictRequest& request, const Monitor& monitor) {
 }
 
 std::string summary(const PredictRequest& request, const PredictResult& result) {
-  std::string text = study_summary(result);
-  text +=
-      fmt::format("Rate: {:.3g} updates of each node per unit of time, {}; {} a condition.\n", result.rate,
-                  request.rate ? "as given" : "fitted to the data", counted(request.runs, "run"));
-  text += courses_summary(result, result.used < result.networks.size() ? "sampled network" : "network");
-  if (result.score) text += score_summary(*result.score, result.test_fit);
+  std::string text = study_summary(result) + trust_summary(result.forecast) + courses_summary(result);
+  if (result.score) text += test_summary(*result.score, result.test_fit);
   if (!request.output_path.empty()) text += fmt::format("\nWrote {}\n", request.output_path);
   return text;
 }
@@ -177,15 +193,17 @@ std::string json(const PredictResult& result) {
   Json object{{"networks", result.networks.size()},
               {"used", result.used},
               {"conditions", result.plan.experiments.size()},
-              {"rate", result.rate},
+              {"models", result.forecast.models},
+              {"trust", result.forecast.trust},
+              {"cross_validated", result.forecast.cross_validated},
               {"claims", result.claims}};
   if (const auto& score = result.score) {
     object["measurements"] = score->measurements;
-    object["rmse"] = {{"forecast", score->forecast},
-                      {"unchanged", score->unchanged},
-                      {"unchanged_boolean", score->unchanged_boolean},
-                      {"best_trace", to_json(score->trace)},
-                      {"least_boolean", score->least_boolean}};
+    object["coverage"] = score->coverage();
+    Json& rmse = object["rmse"] = score_json(*score);
+    rmse["unchanged_boolean"] = score->rmse(Score::unchanged_boolean);
+    rmse["best_trace"] = result.test_fit ? Json(score->rmse(Score::best_trace)) : Json();
+    rmse["least_boolean"] = score->rmse(Score::least_boolean);
   }
   if (const auto& best = result.test_fit)
     object["best_trace"] = {

@@ -208,7 +208,8 @@ Record::Record(const Source& source) : name_(source.name), sha256_(source.sha256
   } catch (const Json::exception& error) {
     refuse_json(name_, "a boolfit record", error);
   }
-  if (!top().has("format") || (json_["format"] != identification_format && !is_validation()))
+  if (!top().has("format") ||
+      (json_["format"] != identification_format && !is_validation() && !is_assessment()))
     source.fail(0, "not the record of a networks file, though it has that name; rename one of the two");
   check_version(top());
   if (top()["options"].has("rest")) return;

@@ -11,6 +11,7 @@ namespace boolfit::workflow {
 inline constexpr const char* record_suffix = ".json";
 inline constexpr const char* identification_format = "boolfit-identification";
 inline constexpr const char* validation_format = "boolfit-validation";
+inline constexpr const char* assessment_format = "boolfit-assessment";
 
 /// Where the use of the uncompressed PKN's edges goes, beside a networks file.
 inline std::string edges_path(const std::string& networks_path) {
@@ -84,6 +85,7 @@ class Record {
   Field top() const { return {json_, name_}; }
   const std::string& name() const { return name_; }
   const std::string& sha256() const { return sha256_; }
+  bool is_assessment() const { return json_["format"] == assessment_format; }
   bool is_validation() const { return json_["format"] == validation_format; }
 
  private:

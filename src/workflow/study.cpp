@@ -95,6 +95,12 @@ Ensemble draw_ensemble(const PlanRequest& request, StudyResult& result, const Fi
   return ensemble;
 }
 
+std::function<void(std::size_t, std::size_t)> kinetics_progress(Job& job) {
+  return [&job](std::size_t done, std::size_t parts) {
+    job.report({"fitting kinetics", {}, {}, static_cast<double>(done), parts});
+  };
+}
+
 std::string study_summary(const StudyResult& result) {
   std::string text = price_line(result);
   for (const std::string& claim : result.claims) text += claim + '\n';

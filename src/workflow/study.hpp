@@ -28,6 +28,9 @@ Dataset make_plan(const PlanRequest& request, const Inputs& inputs);
 /// Adds claims to `result` on what was sampled or left out.
 Ensemble draw_ensemble(const PlanRequest& request, StudyResult& result, const FitOptions& options, Job& job);
 
+/// For ForecastOptions::progress.
+std::function<void(std::size_t, std::size_t)> kinetics_progress(Job& job);
+
 /// The price and the claims, a line each.
 std::string study_summary(const StudyResult& result);
 

@@ -3,45 +3,54 @@
 #include <catch2/catch.hpp>
 
 #include "boolfit/analysis/design.hpp"
+#include "boolfit/analysis/forward_run.hpp"
 #include "boolfit/analysis/frequencies.hpp"
 #include "examples.hpp"
 
 using namespace boolfit;
 using namespace boolfit::examples;
 
-TEST_CASE("a cascade's forecast is the Erlang distribution, and gives its rate back") {
-  const Pkn pkn = named({"s", "a", "b"});
-  const Ensemble ensemble = ensemble_of({{{{}, {{{0, true}}}, {{{1, true}}}}}}, State(3));
-  const Treatments treatments(pkn, {0}, {}, false);
-  // More than one plate, with the stimulated condition on the second.
-  std::vector<Experiment> conditions(70, timed(treatments.parse("none"), {10, 12}));
-  conditions.push_back(timed(treatments.parse("s"), {10, 12, 14, 20}));
-  Dataset data = treatments.dataset(conditions, {1, 2});
-  ForecastOptions options;
-  options.runs = 10000;
-  const Forecast means = forecast(ensemble, data, 0.4, options);
-  CHECK(means == forecast(ensemble, data, 0.4, options));
-  CHECK(means.front().back() == std::vector<double>{0, 0});
-  for (std::size_t t = 0; t < 4; ++t) {
-    TimePoint& point = data.experiments.back().points[t];
-    const double rounds = 0.4 * (point.time - 10);
-    point.measurements = {{1, 1 - std::exp(-rounds)}, {2, 1 - (1 + rounds) * std::exp(-rounds)}};
-    for (const std::size_t r : {0, 1})
-      CHECK(means.back()[t][r] == Approx(point.measurements[r].value).margin(0.02));
-  }
-  CHECK(fit_rate(ensemble, data, options).value_or(0) == Approx(0.4).epsilon(0.2));
+TEST_CASE("scores leave out time 0, clamped nodes and readouts without a start") {
+  const auto series = [](bool applied, double start, double end) {
+    return Experiment{"", {{3, applied}}, {{0, {{0, start}}}, {10, {{0, end}}}}};
+  };
+  const Dataset training{{3}, {}, {0}, {series(false, 0.1, 0.1), series(true, 0.1, 0.7)}};
+  const Experiment experiment{
+      "", {{1, false}, {3, true}}, {{0, {{0, 0.2}, {1, 0.9}}}, {5, {{0, 0.9}, {1, 0.9}, {2, 0.9}}}}};
+  const Trace trace{{State(4), State(4, 1)}};
+  const Forecast forecast{{{{}, {}, {}}, {{0.6F, 0.2F, 0.3F, 0.95F}, {}, {}}}};
+  const Score result = score(training, {{3}, {1}, {0, 1, 2}, {experiment}}, forecast, &trace, 100);
+  CHECK(result.measurements == 1);
+  CHECK(result.covered == 1);
+  CHECK(result.rmse(Score::forecast) == Approx(0.3));
+  CHECK(result.rmse(Score::unchanged) == Approx(0.7));
+  // At time 5 the training courses are at 0.1 and 0.4. The penalty leaves a third of that difference.
+  CHECK(result.rmse(Score::mean_course) == Approx(0.65));
+  CHECK(result.rmse(Score::ridge) == Approx(0.6));
+  CHECK(result.rmse(Score::ridge_half_change) == Approx(0.55));
+  CHECK(result.rmse(Score::ridge_change) == Approx(0.5));
+  CHECK(result.best_baseline() == Score::ridge_change);
+  CHECK(result.rmse(Score::unchanged_boolean) == Approx(0.9));
+  CHECK(result.rmse(Score::best_trace) == Approx(0.1));
 }
 
-TEST_CASE("scores leave out time 0, clamped nodes and readouts without a start") {
-  const Experiment experiment{
-      "", {{1, false}}, {{0, {{0, 0.2}, {1, 0.9}}}, {5, {{0, 0.9}, {1, 0.9}, {2, 0.9}}}}};
-  const Trace trace{{State(3), State(3, 1)}};
-  const Score result = score({{}, {1}, {0, 1, 2}, {experiment}}, {{{0, 0, 0}, {0.6, 0, 0}}}, &trace, 100);
-  CHECK(result.measurements == 1);
-  CHECK(result.forecast == Approx(0.3));
-  CHECK(result.unchanged == Approx(0.7));
-  CHECK(result.unchanged_boolean == Approx(0.9));
-  CHECK(result.trace.value_or(0) == Approx(0.1));
+TEST_CASE("a forward run finds misses, and treatments that do nothing") {
+  // r follows a. The data have it rise under b too, and the inhibitor's node acts on nothing.
+  const Pkn pkn = named({"a", "b", "k", "r"});
+  const Treatments treatments(pkn, {0, 1}, {2}, false);
+  Problem problem{pkn, treatments.dataset({}, {3}), {}};
+  for (const auto& [name, end] : {std::pair{"none", 0.0}, {"a", 1.0}, {"b", 1.0}, {"a+ki", 1.0}}) {
+    problem.data.experiments.push_back(treatments.parse(name));
+    problem.data.experiments.back().points = {{0, {{3, 0.0}}}, {1, {{3, end}}}};
+  }
+  const Network network{{{}, {}, {{{0, true}}}, {{{0, true}}}}};
+  for (const std::optional<State>& rest : {std::optional(State(4)), std::optional<State>()}) {
+    const ForwardRun run = run_forward(problem, network, rest, 100);
+    CHECK(std::array{run.series, run.matched, run.open, run.changes, run.changes_made} ==
+          std::array<std::size_t, 5>{4, 3, 0, 3, 2});
+    CHECK(run.idle_stimuli == std::vector<Node>{1});
+    CHECK(run.idle_inhibitors == std::vector<Node>{2});
+  }
 }
 
 TEST_CASE("hidden nodes start as in each network's best fit") {
@@ -99,7 +108,7 @@ TEST_CASE("design finds the experiments that tell AND, OR and single regulators 
     networks.push_back({{{}, {}, function}});
   const Treatments treatments(pkn, {0, 1}, {}, false);
   const Dataset plan = treatments.dataset(treatments.unmeasured({2, 0}), {2});
-  const Design result = design(ensemble_of(networks, State(3)), plan, 3, {});
+  const Design result = design(ensemble_of(networks, State(3)), Ensemble(), plan, 3, {});
   CHECK(result.finest.groups == 4);
   CHECK(result.groups == std::vector<std::size_t>{0, 1, 2, 3, 0});
   REQUIRE(result.set.size() == 2);
@@ -111,6 +120,19 @@ TEST_CASE("design finds the experiments that tell AND, OR and single regulators 
   CHECK(result.set[0].readouts == std::vector<Node>{2});
   CHECK(result.set[1].left == Approx(14.0 / 25));
   CHECK(result.ranking.back().split.groups == 1);
+}
+
+TEST_CASE("design tells a lone best network from its rivals") {
+  const Pkn pkn = named({"a", "b", "r"});
+  const Network best{{{}, {}, {{{0, true}}}}}, rival{{{}, {}, {{{0, true}}, {{1, true}}}}};
+  const Treatments treatments(pkn, {0, 1}, {}, false);
+  const Dataset plan = treatments.dataset(treatments.unmeasured({2, 0}), {2});
+  const Design result = design(ensemble_of({best}, State(3)), ensemble_of({rival}, State(3)), plan, 3, {});
+  REQUIRE(result.set.size() == 1);
+  CHECK(plan.experiments[result.set[0].condition].name == "b");
+  CHECK(result.set[0].doubt < 0.2);
+  CHECK(result.set[0].readouts == std::vector<Node>{2});
+  CHECK(result.ranking[1].doubt == 1);
 }
 
 TEST_CASE("frequencies and exclusions agree with plain counting") {

@@ -58,20 +58,24 @@ class PredictAndDesignTest(CommandTest):
         self.boolfit("identify", *self.study, "--family", "mincard")
 
     def test_courses(self):
-        self.boolfit(
-            "predict", *self.study, "--conditions", "none,a,a+b+c,a+r0i", "--rate", 10, "-o", "out.csv"
-        )
+        self.boolfit("predict", *self.study, "--conditions", "none,a,a+b+c,a+r0i", "-o", "out.csv")
         last = [row for row in self.rows("out.csv") if row["time"] == "5"]
         self.assertEqual([row["can_change"] for row in last], ["none", "some", "every", "clamped"])
-        for row, mean in zip(last, (0, 1 / 3, 1, 0), strict=True):
-            self.assertAlmostEqual(float(row["mean"]), mean, places=2)
+        means = [float(row["mean"]) for row in last]
+        self.assertLess(means[0] + 0.1, means[1])
+        self.assertLess(means[1] + 0.1, means[2])
+        self.assertAlmostEqual(means[2], 1, delta=0.05)
+        self.assertAlmostEqual(means[3], 0, delta=0.05)
+        self.assertTrue(all(float(row["low"]) <= float(row["mean"]) <= float(row["high"]) for row in last))
+        self.assertIn("cannot be cross-validated", self.boolfit("predict", *self.study).stdout)
 
     def test_scores_with_a_stimulus_that_has_no_column(self):
         test = self.write("test.csv", "TR:a,TR:b,DA:ALL,DV:r0\n1,1,0,0.1\n1,1,5,0.9\n")
-        rmse = self.record("predict", *self.study, "--test", test, "--rate", 10)["rmse"]
-        expected = {"forecast": 0.9 - 2 / 3, "unchanged": 0.8, "unchanged_boolean": 0.9, "best_trace": 0.1}
+        rmse = self.record("predict", *self.study, "--test", test)["rmse"]
+        expected = {"baseline": 0.1, "unchanged": 0.8, "unchanged_boolean": 0.9, "best_trace": 0.1}
         for name, value in expected.items():
             self.assertAlmostEqual(rmse[name], value, places=2)
+        self.assertLess(rmse["forecast"], 0.5)
         self.assert_refused("test.csv", "predict", *self.study, "--test", test, "-o", test)
 
     def test_following_the_advice_on_a_test_treatment_works(self):
@@ -86,10 +90,11 @@ class PredictAndDesignTest(CommandTest):
         result = self.record(
             "design", *self.study, "--max-stimuli", 1, "-o", "ranks.csv", "--groups", "groups.csv"
         )
-        self.assertEqual(
-            [(step["condition"], step["groups"]) for step in result["set"]], [("a", 2), ("b", 3), ("c", 3)]
-        )
-        self.assertEqual([row["proposed"] for row in self.rows("ranks.csv")], ["1", "2", "3", ""])
+        self.assertCountEqual([step["condition"] for step in result["set"]], "abc")
+        self.assertEqual([step["groups"] for step in result["set"]], [2, 3, 3])
+        doubts = [step["doubt"] for step in result["set"]]
+        self.assertTrue(1 > doubts[0] > doubts[1] > doubts[2] > 0, doubts)
+        self.assertCountEqual([row["proposed"] for row in self.rows("ranks.csv")], ["1", "2", "3", ""])
         self.assertEqual(sorted(row["group"] for row in self.rows("groups.csv")), ["1", "2", "3"])
         self.assertIn("None of these", self.boolfit("design", *self.study, "--max-stimuli", 0).stdout)
 

@@ -14,6 +14,7 @@ struct DesignRequest : StudyRequest {
 struct DesignResult : StudyResult {
   Dataset plan;                   ///< The conditions that a Proposal refers to.
   std::vector<std::size_t> rows;  ///< Of the networks used, in the order of `design.groups`.
+  std::size_t rivals = 0;         ///< The plausible networks that were compared besides.
   Design design;
 };
 

@@ -11,16 +11,13 @@ struct PredictRequest : StudyRequest {
   Input test;                 ///< In place of conditions and times: data to forecast, and to score on.
   std::vector<std::string> test_dropped_treatments;
   std::size_t test_sample = 100;  ///< The most networks to fit to the test data; 0: all.
-  std::optional<double> rate;     ///< By default, fitted to the data.
-  std::size_t runs = ForecastOptions().runs;
-  std::string output_path;  ///< If named, every course is written there as CSV.
+  std::string output_path;        ///< If named, every course is written there as CSV.
 };
 
 struct PredictResult : StudyResult {
   std::size_t used = 0;  ///< Of the networks.
   Dataset plan;          ///< The conditions, readouts and times that index what follows.
-  double rate = 0;
-  Forecast means;
+  Prediction forecast;
   std::vector<std::vector<Change>> changes;
   std::optional<Score> score;          ///< On the test data.
   std::optional<ClosestFit> test_fit;  ///< Likewise, if it was decided.
