@@ -32,6 +32,7 @@ class Shape:
     missing: float = 0.0
     stimuli: int = 0
     inhibitors: int = 6
+    settle: int = 0
     seed: int = 0
 
 
@@ -47,6 +48,7 @@ HELP = {
     "missing": "share of the values that are left out",
     "stimuli": "stimuli; 0 takes one node in eight, from 2 to 12",
     "inhibitors": "nodes with an inhibitor",
+    "settle": "1: no feedback, cells rest at first, and every series settles",
     "seed": "the same seed gives the same problem",
 }
 
@@ -72,7 +74,7 @@ def plant(shape: Shape, stimuli: int, rng: random.Random) -> Network:
         sources = {upstream(target, rng)}
         for _ in range(shape.in_degree - 1):
             if rng.random() < 0.35:
-                sources.add(regulator(target, shape.nodes, rng))
+                sources.add(upstream(target, rng) if shape.settle else regulator(target, shape.nodes, rng))
         terms: list[list[Literal]] = [[]]
         for source in rng.sample(sorted(sources), len(sources)):
             if terms[-1] and rng.random() < 0.5:
@@ -143,7 +145,8 @@ def generate(shape: Shape, folder: Path, boolfit: Path = BOOLFIT) -> None:
         for first in range(0, len(items), 1000):
             command += [option, ",".join(items[first : first + 1000])]
     command += ["--networks", str(folder / "truth.csv"), "--random-conditions", str(shape.experiments)]
-    command += ["--start", "random", "--rate", "0.15", "--blur", "0.4", "--seed", str(shape.seed)]
+    start, rate = ("rest", "1") if shape.settle else ("random", "0.15")
+    command += ["--start", start, "--rate", rate, "--blur", "0.4", "--seed", str(shape.seed)]
     command += ["--flips", str(shape.noise), "--missing", str(shape.missing)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

@@ -66,7 +66,7 @@ void tabulation(benchmark::State& state) {
       std::make_shared<const Trace>(16, std::vector<State>(8, State(planted.problem.pkn.size())));
   for ([[maybe_unused]] auto run : state)
     benchmark::DoNotOptimize(
-        Tabulator(planted.problem, Semantics::general, 100, 1 << 20).weigh(planted.truth, rival, false));
+        Tabulator(planted.problem, Semantics::general, 100, {}).weigh(planted.truth, rival, false));
 }
 
 }  // namespace

@@ -55,10 +55,6 @@ Option declare(Parser& parser, workflow::NetworksRequest& request, const std::st
   return file;
 }
 
-void declare_time_limit(Parser& parser, double& seconds) {
-  parser.add("--time-limit", seconds, "Stop after this many seconds, with exit status 3; 0: never");
-}
-
 void declare(Parser& parser, workflow::FitRequest& request) {
   declare(parser, request.problem);
   request.command = command_line();

@@ -25,6 +25,9 @@ void declare(Parser& parser, workflow::StudyRequest& request);
 void declare(Parser& parser, workflow::PlanRequest& request);
 void declare(Parser& parser, workflow::EvidenceRequest& request);
 void declare(Parser& parser, std::optional<Shard>& shard);
-void declare_time_limit(Parser& parser, double& seconds);
+template <class Seconds>
+void declare_time_limit(Parser& parser, Seconds& seconds) {
+  parser.add("--time-limit", seconds, "Stop after this many seconds, with exit status 3; 0: never");
+}
 
 }  // namespace boolfit::cli

@@ -21,7 +21,10 @@ void Landscape::reset(const SmallNetwork& network, Semantics semantics, std::siz
   lanes_ = (2 * points + landscape::block_lanes - 1) / landscape::block_lanes * landscape::block_lanes;
   least_.resize(lanes_);
   marks_.assign(std::size_t{1} << network.size, 0);
-  row_count_ = 0;
+  row_count_ = transitions_ = 0;
+  open_.clear();
+  frames_.clear();
+  successors_.clear();
   images_.assign(std::max<std::size_t>(marks_.size(), 16), 0);
   landscape::tabulate_images(network.terms, images_);
 
@@ -103,6 +106,13 @@ void Landscape::explore(Packed origin) {
     open_.push_back({state, begin});
     marks_[state] = static_cast<std::int32_t>(open_.size());
     for_each_successor(state, [&](Packed next) { successors_.push_back(next); });
+    // A large loop has far more transitions than states, and the search then does better.
+    constexpr std::size_t most_transitions = 1 << 22;
+    transitions_ += successors_.size() - begin;
+    if (transitions_ > most_transitions ||
+        2 * sizeof(Cost) * (successors_.size() + row_count_ * lanes_) > limits.bytes ||
+        (limits.cancel && limits.cancel->load(std::memory_order_relaxed)))
+      throw Overrun();
     frames_.push_back({static_cast<std::uint32_t>(open_.size()), begin,
                        static_cast<std::uint32_t>(successors_.size()), marks_[state]});
   };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "boolfit/dynamics/reachability.hpp"
 #include "boolfit/model/semantics.hpp"
 
 namespace boolfit {
@@ -42,6 +43,10 @@ class Landscape {
     std::uint32_t first_successor;
   };
 
+  /// Thrown past the limits, after which it must be reset.
+  struct Overrun : std::exception {};
+  ReachabilityLimits limits;
+
   void reset(const SmallNetwork& network, Semantics semantics, std::size_t points,
              const std::vector<Charge>& charges);
   /// The cost of `state` itself at a lane's point.
@@ -63,7 +68,7 @@ class Landscape {
 
   SmallNetwork network_;
   Semantics semantics_ = Semantics::general;
-  std::size_t points_ = 0, lanes_ = 0, row_count_ = 0;
+  std::size_t points_ = 0, lanes_ = 0, row_count_ = 0, transitions_ = 0;
   std::vector<std::uint16_t> images_;  // By state, its functions' values.
   std::vector<Packed> loops_;          // The network's strongly connected parts of several nodes.
   std::vector<Cost> low_, high_, rows_;

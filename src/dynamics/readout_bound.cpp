@@ -38,8 +38,9 @@ struct ReadoutBound::Alone {
   std::map<std::vector<Node>, std::optional<Tabulator::Result>> by_cone;
 };
 
-ReadoutBound::ReadoutBound(const Problem& problem, Semantics semantics, int factor, std::uint64_t max_states)
-    : problem_(problem), semantics_(semantics), factor_(factor), max_states_(max_states) {}
+ReadoutBound::ReadoutBound(const Problem& problem, Semantics semantics, int factor,
+                           const ReachabilityLimits& limits)
+    : problem_(problem), semantics_(semantics), factor_(factor), limits_(limits) {}
 
 ReadoutBound::~ReadoutBound() = default;
 
@@ -82,7 +83,7 @@ Tabulator::Result ReadoutBound::weigh(const Network& network, const std::shared_
     alone.problem.constraints.rest = Rest::none;  // Which can only lower the weight.
     alone.problem.data.readouts = {readout};
     keep_liveliest(alone.problem.data, readout, factor_);
-    alone.tabulator.emplace(alone.problem, semantics_, factor_, max_states_);
+    alone.tabulator.emplace(alone.problem, semantics_, factor_, limits_);
     alone.tabulator->start_as(problem_.data);
   }
   Tabulator::Result sum;

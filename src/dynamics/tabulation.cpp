@@ -51,11 +51,12 @@ struct Tabulator::View {
   }
 };
 
-Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor, std::uint64_t max_states)
+Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor,
+                     const ReachabilityLimits& limits)
     : problem_(problem),
       semantics_(semantics),
       factor_(factor),
-      most_nodes_(std::min<std::size_t>(SmallNetwork::most_nodes, std::bit_width(max_states | 1) - 1)),
+      most_nodes_(std::min<std::size_t>(SmallNetwork::most_nodes, std::bit_width(limits.states | 1) - 1)),
       least_rmse_(least_rmse(problem.data, factor)),
       views_(problem.data.experiments.size()),
       order_(views_.size()),
@@ -65,6 +66,7 @@ Tabulator::Tabulator(const Problem& problem, Semantics semantics, int factor, st
   for (std::size_t e = 0; e < views_.size(); ++e) {
     View& view = views_[e];
     view.experiment = &problem.data.experiments[e];
+    view.landscape.limits = {limits.states, limits.bytes / views_.size(), limits.cancel};
     view.clamps.assign(problem.pkn.size(), -1);
     view.measured_at_start.resize(problem.pkn.size());
     for (const auto& [node, value] : view.experiment->clamps)
@@ -235,7 +237,7 @@ Tabulator::Costs Tabulator::costs(View& view, std::uint32_t start) {
   return known;
 }
 
-std::pair<std::int64_t, std::uint32_t> Tabulator::best_start(std::int32_t Costs::*field) {
+std::pair<std::int64_t, std::uint32_t> Tabulator::best_start(std::int32_t Costs::* field) {
   // The experiments that were dear lately pick the few starts that the others are tried from.
   const auto cheap =
       std::find_if(order_.begin(), order_.end(), [&](std::size_t e) { return views_[e].last_payment == 0; });
@@ -296,7 +298,14 @@ std::optional<Tabulator::Result> Tabulator::weigh(const Network& network,
   hidden_.clear();
   for (std::size_t e = 0; e < views_.size(); ++e)
     if (!look_at(network, e)) return std::nullopt;
+  try {
+    return tabulate(network, with_witness);
+  } catch (const Landscape::Overrun&) {
+    return std::nullopt;
+  }
+}
 
+Tabulator::Result Tabulator::tabulate(const Network& network, bool with_witness) {
   Result result;
   const auto [cost, start] = best_start(&Costs::payment);
   result.weight = (cost + scale_ - 1) / scale_;

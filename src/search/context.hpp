@@ -4,6 +4,7 @@
 
 #include "boolfit/search/identify.hpp"
 #include "parallel/task_pool.hpp"
+#include "search/budget.hpp"
 #include "search/counters.hpp"
 
 namespace boolfit::search {
@@ -17,7 +18,8 @@ class Context {
   }
 
   const std::atomic<bool>* cancel() const { return cancel_; }
-  bool cancelled() const { return cancel_ && cancel_->load(std::memory_order_relaxed); }
+  /// Whether the caller or the budget asks for a stop.
+  bool cancelled() const { return (cancel_ && cancel_->load(std::memory_order_relaxed)) || budget.spent(); }
 
   void report(const Progress& progress) {
     if (!progress_) return;
@@ -32,6 +34,7 @@ class Context {
   const Counters& counters() const { return counters_; }
 
   parallel::TaskPool pool;
+  Budget budget;
 
  private:
   const std::atomic<bool>* cancel_;

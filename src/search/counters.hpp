@@ -9,8 +9,9 @@ namespace boolfit::search {
 
 /// The work of a search. docs/architecture.md says what each figure counts.
 struct Counters : cdcl::Counters {
-  std::uint64_t cores = 0, splits = 0, event_cycles = 0, separations = 0, reachability_checks = 0, states = 0,
-                undecided = 0, boxes = 0, zdd_collections = 0, imported_clauses = 0, dropped_clauses = 0;
+  std::uint64_t cores = 0, edits = 0, neighbourhoods = 0, splits = 0, event_cycles = 0, separations = 0,
+                reachability_checks = 0, states = 0, undecided = 0, boxes = 0, zdd_collections = 0,
+                imported_clauses = 0, dropped_clauses = 0;
 
   Counters& operator+=(const Counters& other);
   Counters operator-(Counters other) const;
@@ -28,6 +29,8 @@ inline constexpr auto counter_names = std::to_array<std::pair<const char*, std::
     {"retractions", &Counters::retractions},
     {"models", &Counters::models},
     {"cores", &Counters::cores},
+    {"local_edits", &Counters::edits},
+    {"neighbourhoods", &Counters::neighbourhoods},
     {"splits", &Counters::splits},
     {"boxes", &Counters::boxes},
     {"zdd_collections", &Counters::zdd_collections},

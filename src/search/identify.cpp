@@ -2,7 +2,6 @@
 
 #include <chrono>
 
-#include "boolfit/model/graph.hpp"
 #include "search/enumerate/enumerator.hpp"
 #include "search/enumerate/selection.hpp"
 #include "search/evaluate/candidates.hpp"
@@ -13,18 +12,6 @@ namespace boolfit {
 namespace search {
 namespace {
 
-// Without the functions that lead to no readout, which change nothing that is measured.
-Network observable_part(Network network, const Problem& problem) {
-  const std::vector<bool> observable =
-      reachable(network.functions.size(), observed_nodes(problem), [&](Node node, const auto& go) {
-        for (const Term& term : network.functions[node])
-          for (const Literal literal : term) go(literal.node);
-      });
-  for (Node node = 0; node < observable.size(); ++node)
-    if (!observable[node]) network.functions[node].clear();
-  return network;
-}
-
 class Identifier {
  public:
   Identifier(const Problem& problem, const IdentifyOptions& options)
@@ -33,6 +20,10 @@ class Identifier {
         space_(problem, options.max_clause_length, options.fully_controllable),
         context_(options, options.progress) {
     result_.networks = Family(space_.size());
+    context_.budget.allow(options.effort);
+    // Local search knows no limit of size.
+    if (can_simulate(problem, space_) && !(options.force_weight && options.force_size))
+      heuristics_.emplace(problem, space_, options, incumbent_, context_);
   }
 
   Identification run() {
@@ -43,8 +34,11 @@ class Identifier {
       result_.undecided = context_.counters().undecided;
     }
     const bool uncounted = result_.census && !result_.census->exact;
-    result_.cancelled = context_.cancelled() && (uncounted || (!result_.complete && !result_.cut));
-    if (result_.cancelled && result_.networks.empty() && options_.shard.count == 1) list_incumbent();
+    const bool stopped = context_.cancelled() && (uncounted || (!result_.complete && !result_.cut));
+    result_.out_of_effort = stopped && context_.budget.spent();
+    result_.cancelled = stopped && !result_.out_of_effort;
+    if ((stopped || result_.undecided) && result_.networks.empty() && options_.shard.count == 1)
+      list_incumbent();
     if (result_.undecided) result_.optimal = result_.optimal && proved_least_, result_.complete = false;
     if (result_.undecided && !proved_least_ && !options_.candidates) result_.bound = 0;
     if (result_.census && result_.undecided) result_.census->exact = false;
@@ -121,14 +115,20 @@ class Identifier {
   // A stopped search has seen one trace of its best network, and there may be better ones.
   void list_incumbent() {
     if (!best()) return;
+    result_.minimal = false;
     const Network network = space_.network(best()->terms);
     const bool constrained = !problem_.constraints.partial_functions.empty();
-    result_.networks.add(constrained ? network : observable_part(network, problem_));
+    result_.networks.add(constrained ? network : space_.network(observable_part(best()->terms, space_)));
     if (options_.force_weight) return;
+    if (result_.score == result_.bound && !result_.undecided) {
+      if (!options_.weight_tolerance) set_weight(result_.networks.network_size(0));
+      return;
+    }
     const std::size_t size = result_.networks.network_size(0);
     const Weight price = options_.size_price * static_cast<Weight>(size);
     const Weight known = checked_score(*best()) - options_.size_price * static_cast<Weight>(network.size());
-    const Reweighing again = reweigh(problem_, result_.networks, options_, known, result_.bound - price);
+    const Reweighing again =
+        reweigh(problem_, result_.networks, options_, known, result_.undecided ? 0 : result_.bound - price);
     result_.score = again.weight + price;
     result_.weight = again.weight;
     result_.weighed = again.proved;
@@ -142,6 +142,7 @@ class Identifier {
                         if (incumbent_.cost() < Incumbent::none) progress_.best = incumbent_.cost();
                         context_.report(progress_);
                       }};
+    task.heuristics = heuristics_ ? &*heuristics_ : nullptr;
     task.known_solution = options_.known_solution;
     const bool stages =
         options_.tuning.strict_stages && problem_.constraints.rest == Rest::none && !options_.size_price;
@@ -159,6 +160,8 @@ class Identifier {
       if (!forest_.empty() || !optimum.finished || options_.force_weight || leniency == Leniency::all) break;
       proved_bound_ = room + 1;
     }
+    if (heuristics_ && (!optimum.finished || (context_.counters().undecided && !best())))
+      heuristics_->finish();
     optimum.bound = std::max(optimum.bound, proved_bound_);
     progress_.bound = result_.bound = optimum.bound;
     if (const Solution* const solution = best()) {
@@ -212,14 +215,29 @@ class Identifier {
     list(found.networks);
   }
 
+  // A list that is too long for the memory, or for a run that has been stopped, is cut at the usual length.
+  std::size_t affordable_limit(const Zdd& networks) const {
+    const std::size_t usual = IdentifyOptions().limit;
+    const double count = networks.count(),
+                 rows = options_.limit ? std::min(count, static_cast<double>(options_.limit)) : count;
+    if (rows <= static_cast<double>(usual)) return options_.limit;
+    const auto row_bytes =
+        static_cast<double>(sizeof(TermId) * networks.first(space_, 1).row(0).size() + sizeof(std::size_t));
+    return context_.cancelled() || rows * row_bytes > static_cast<double>(options_.max_memory)
+               ? usual
+               : options_.limit;
+  }
+
   void list(const Zdd& networks) {
     if (options_.count || options_.selection == Selection::sample) {
       result_.census = networks.census(space_);
       result_.census->exact = result_.complete;
     }
-    result_.networks = select_members(networks, unlike_, space_, options_);
-    const double spare = networks.count() - static_cast<double>(options_.limit);
-    result_.cut = options_.limit && (spare > 0 || (spare == 0 && !result_.complete));
+    IdentifyOptions listing = options_;
+    listing.limit = affordable_limit(networks);
+    result_.networks = select_members(networks, unlike_, space_, listing);
+    const double spare = networks.count() - static_cast<double>(listing.limit);
+    result_.cut = listing.limit && (spare > 0 || (spare == 0 && !result_.complete));
     result_.complete = result_.complete && !result_.cut;
   }
 
@@ -238,6 +256,7 @@ class Identifier {
   Forest forest_;
   Family unlike_{space_.size()};
   Incumbent incumbent_;
+  std::optional<Heuristics> heuristics_;
   std::optional<std::size_t> most_size_;
   bool by_size_ = false, smallest_ = false, proved_least_ = false;
   Weight proved_bound_ = 0;

@@ -31,12 +31,6 @@ void check(const IdentifyRequest& request) {
   check_shard(request.shard);
 }
 
-/// A search that is stopped before it lists a member of the family lists its best network instead.
-bool proved_minimal(const Identification& found, const IdentifyRequest& request) {
-  const bool may_be_incumbent = found.cancelled && !found.cut && found.networks.size() == 1;
-  return found.complete || ((found.optimal || request.force_weight) && !found.undecided && !may_be_incumbent);
-}
-
 Json census_json(const Census& census, const Pkn& pkn) {
   const auto frequencies = [&](const auto& uses) {
     std::map<std::string, Json> sorted;
@@ -76,7 +70,8 @@ class Identifier {
 
     const Identification& found = result_.found = search_networks(problem(), options_, job_);
     if (found.cancelled) result_.stop = job_.cause();
-    if (request_.family != FamilyKind::all) result_.minimal = proved_minimal(found, request_);
+    if (request_.family != FamilyKind::all)
+      result_.minimal = found.complete || (found.minimal && found.optimal && !found.undecided);
     if (request_.candidates && !found.cancelled) count_dropped();
     // The list is saved first, so that nothing which follows can lose it.
     save(list_);
@@ -115,6 +110,9 @@ class Identifier {
         request_.diverse.value_or(request_.limit.value_or(list_wanted ? options_.limit : 1)));
     options_.shard = request_.shard.value_or(Shard());
     if (request_.candidates) options_.candidates = &candidates_;
+    // Parts that are not proved cannot be merged.
+    options_.effort =
+        problem().constraints.rest != Rest::none && !request_.limits.time_limit && !request_.shard;
   }
 
   /// Without experiments and without a price, the whole family is the candidates that may compete.
@@ -200,6 +198,7 @@ class Identifier {
     json["optimal"] = found.optimal;
     json["complete"] = found.complete;
     json["minimal"] = to_json(result_.minimal);
+    json["out_of_effort"] = found.out_of_effort;
     json["cut"] = found.cut;
     json["undecided_checks"] = found.undecided;
     if (result_.dropped) json["dropped"] = *result_.dropped;

@@ -26,7 +26,8 @@ std::string score_summary(const IdentifyRequest& request, const IdentifyResult& 
   if (request.force_weight) {
     status = "as forced";
   } else if (!found.optimal) {
-    status = found.bound < *found.score ? fmt::format("not proved least; none is below {}", found.bound)
+    status = found.bound < *found.score ? fmt::format("not proved least: none is below {}, a gap of {}",
+                                                      found.bound, gap(*found.score, found.bound))
                                         : status + "; the size is not";
   }
   std::string text =
@@ -111,11 +112,14 @@ std::string list_summary(const IdentifyRequest& request, const IdentifyResult& r
     return head + ": the best found so far, not proved best or minimal.\n";
   if (result.minimal == false && !found.cut)
     return fmt::format("{}: not proved minimal, nor to be all of {}.\n", head, whole);
-  if (!found.cut || found.cancelled) return fmt::format("{}: not proved to be all of {}.\n", head, whole);
+  if (!found.cut || found.cancelled || found.out_of_effort)
+    return fmt::format("{}: not proved to be all of {}.\n", head, whole);
   if (request.diverse) return fmt::format("{}: a diverse choice from {}.\n", head, whole);
   if (request.sample)
     return fmt::format("{}: drawn uniformly from {}.\n", head,
                        found.census && found.census->exact ? whole : "the networks counted");
+  if (!result.limit || (listed < result.limit && !request.true_positives))
+    return fmt::format("{}: the list is cut, since more would not fit in --max-memory.\n", head);
   // Only advice that goes with the options already given.
   std::string advice;
   if (!found.census) {
@@ -156,6 +160,10 @@ std::string summary(const IdentifyRequest& request, const IdentifyResult& result
   if (result.dropped && *result.dropped > 0)
     text += fmt::format("Left out as repeated, not admissible or against a constraint: {} of those given.\n",
                         counted(*result.dropped, "network"));
+  if (found.out_of_effort)
+    text +=
+        "The search ended when more work was unlikely to change the answer. --time-limit 0 goes on to the "
+        "proof.\n";
   text += stop_line(result.stop) + score_summary(request, result);
   if (found.census)
     text += fmt::format("The family has {} {} networks.\n", found.census->exact ? "exactly" : "at least",

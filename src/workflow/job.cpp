@@ -16,13 +16,13 @@ constexpr double poll_seconds = 0.01, report_seconds = 0.1;
 
 }  // namespace
 
-Job::Job(const Monitor& monitor, double time_limit)
+Job::Job(const Monitor& monitor, std::optional<double> time_limit)
     : monitor_(monitor),
-      time_limit_(time_limit),
-      deadline_(time_limit > 0 ? time_limit : std::numeric_limits<double>::infinity()) {
-  check_range("--time-limit", time_limit, 0, 1e8);
+      time_limit_(time_limit.value_or(0)),
+      deadline_(time_limit_ > 0 ? time_limit_ : std::numeric_limits<double>::infinity()) {
+  check_range("--time-limit", time_limit_, 0, 1e8);
   // A flag alone needs no thread, whose start would show in the time of a small problem.
-  if (time_limit > 0 || monitor.cancelled)
+  if (time_limit_ > 0 || monitor.cancelled)
     watch();
   else if (monitor.cancel)
     flag_ = monitor.cancel;
@@ -89,13 +89,18 @@ std::string stop_line(Stop stop) {
   return stop == Stop::time_limit ? "Stopped by the time limit.\n" : "Stopped by an interrupt.\n";
 }
 
+std::string gap(std::int64_t score, std::int64_t bound) {
+  // Rounded up, so that only a proof reads as 0%.
+  return fmt::format("{}%", score > bound ? (100 * (score - bound) + score - 1) / score : 0);
+}
+
 std::string describe(const Progress& progress) {
   if (progress.total)
     return fmt::format("{}: {:.15g} of {:.15g}", progress.phase, progress.done, *progress.total);
   if (!progress.bound) return progress.phase;
-  return fmt::format("{}; best score {}, bound {}, found {:.15g}", progress.phase,
-                     progress.best ? std::to_string(*progress.best) : "none yet", *progress.bound,
-                     progress.done);
+  if (!progress.best) return fmt::format("{}; no network yet, bound {}", progress.phase, *progress.bound);
+  return fmt::format("{}; best score {}, bound {}, gap {}, found {:.15g}", progress.phase, *progress.best,
+                     *progress.bound, gap(*progress.best, *progress.bound), progress.done);
 }
 
 }  // namespace boolfit::workflow

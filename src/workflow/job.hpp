@@ -13,7 +13,7 @@ namespace boolfit::workflow {
 class Job {
  public:
   /// `monitor` must outlive it. A `time_limit` of 0 is none.
-  Job(const Monitor& monitor, double time_limit);
+  Job(const Monitor& monitor, std::optional<double> time_limit);
 
   /// For FitOptions::cancel. Never null, and replaced by `allow_grace`.
   const std::atomic<bool>* flag() const { return flag_; }

@@ -76,7 +76,9 @@ void check_family(Case& test) {
 void check_claims(Case& test) {
   const Answer answer = brute::identify(test.problem, test.options);
   const Identification result = boolfit::identify(test.problem, test.options);
-  // A score is that of some network, which must not be lost.
+  // A score is that of some network, which must not be lost; and only a constraint can rule out the empty
+  // one.
+  if (!test.problem.data.experiments.empty()) REQUIRE(result.score.has_value());
   if (result.score) REQUIRE_FALSE(result.networks.empty());
   if (result.complete) require_same(test, result.networks, answer.networks);
   if (result.optimal) REQUIRE(result.score.value_or(no_weight) == answer.score.value_or(no_weight));

@@ -126,6 +126,25 @@ TEST_CASE("a stopped search lists its best network at that network's own weight"
         weight + 5 * static_cast<Weight>(result.networks.network_size(0)));
 }
 
+TEST_CASE("a budget ends the search at the same point each time, with a network", "[techniques]") {
+  const Problem problem = plant({40, 16, 6, 5, Rest::both, 3}).problem;
+  IdentifyOptions options;
+  options.threads = 1;
+  options.size_price = 5;
+  options.effort = 1e-4;
+  options.tuning.annealing_delay = 0;
+  options.tuning.slice_work = 5'000;
+  options.semantics = GENERATE(Semantics::general, Semantics::synchronous);
+  const Identification result = boolfit::identify(problem, options);
+  REQUIRE(result.out_of_effort);
+  CHECK_FALSE((result.cancelled || result.optimal || result.complete || result.minimal));
+  REQUIRE(result.networks.size() == 1);
+  CHECK(result.networks.network_size(0) > 0);
+  CHECK(result.bound < result.score.value_or(0));
+  CHECK(counter(result, "local_edits") > 0);
+  CHECK(boolfit::identify(problem, options).statistics.counters == result.statistics.counters);
+}
+
 TEST_CASE("a tuning value outside its range is refused", "[techniques]") {
   IdentifyOptions options;
   options.tuning.box_terms = 33;

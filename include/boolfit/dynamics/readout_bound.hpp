@@ -8,7 +8,7 @@ namespace boolfit {
 /// would if it were the only one. Few nodes lead to one readout, and many networks share them.
 class ReadoutBound {
  public:
-  ReadoutBound(const Problem& problem, Semantics semantics, int factor, std::uint64_t max_states);
+  ReadoutBound(const Problem& problem, Semantics semantics, int factor, const ReachabilityLimits& limits);
   ~ReadoutBound();
 
   /// The bound, as `weight`, and an obstacle if one readout meets one. It stops once the bound passes
@@ -24,7 +24,7 @@ class ReadoutBound {
   const Problem& problem_;
   Semantics semantics_;
   int factor_;
-  std::uint64_t max_states_;
+  ReachabilityLimits limits_;
   std::vector<std::unique_ptr<Alone>> readouts_;  // The last to pay comes first.
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "boolfit/dynamics/reachability.hpp"
 #include "boolfit/model/problem.hpp"
 #include "boolfit/model/semantics.hpp"
 #include "boolfit/model/witness.hpp"
@@ -18,7 +19,7 @@ class Landscape;
 class Tabulator {
  public:
   /// `semantics` is any but `permissive`.
-  Tabulator(const Problem& problem, Semantics semantics, int factor, std::uint64_t max_states);
+  Tabulator(const Problem& problem, Semantics semantics, int factor, const ReachabilityLimits& limits);
   /// For another thread. The two share their tables.
   Tabulator(const Tabulator& other);
   ~Tabulator();
@@ -33,7 +34,8 @@ class Tabulator {
     std::optional<Obstacle> obstacle;
     std::optional<Witness> witness;
   };
-  /// Empty if too many nodes lead to the readouts, or the problem has control nodes or a rest rule.
+  /// Empty if too many nodes lead to the readouts, the limits are passed, or the problem has control nodes or
+  /// a rest rule.
   std::optional<Result> weigh(const Network& network, const std::shared_ptr<const Trace>& rival,
                               bool with_witness);
 
@@ -44,10 +46,11 @@ class Tabulator {
   struct View;
   struct Tables;
 
+  Result tabulate(const Network& network, bool with_witness);
   bool look_at(const Network& network, std::size_t experiment);
   void excuse(const Trace& rival);
   Costs costs(View& view, std::uint32_t start);
-  std::pair<std::int64_t, std::uint32_t> best_start(std::int32_t Costs::*field);
+  std::pair<std::int64_t, std::uint32_t> best_start(std::int32_t Costs::* field);
   Landscape& landscape(View& view);
   Witness witness(const Network& network, std::uint32_t start);
 

@@ -45,6 +45,9 @@ struct IdentifyOptions : FitOptions {
   /// Search among these networks only: the admissible ones compete, and minimality is judged among them.
   const Family* candidates = nullptr;
   Shard shard;
+  /// The budget of work: 1 is under a minute and a half, and 0 is no limit. The search gives up sooner once
+  /// half of it has passed without a better network. On one thread that repeats exactly.
+  double effort = 0;
   /// For testing the search: a network of the least score. The first clause that excludes it throws
   /// std::logic_error.
   const Network* known_solution = nullptr;
@@ -87,6 +90,8 @@ struct Identification {
   bool complete = false;  ///< The list is proved to be the whole family (of this shard).
   bool cut = false;       ///< The family has more members than `limit`, or may have.
   bool cancelled = false;
+  bool out_of_effort = false;  ///< The budget ended the search, as `cancelled` says that the caller did.
+  bool minimal = true;  ///< False if the list is only the best network found, which may contain another.
   std::size_t undecided = 0;     ///< Reachability checks that ran past their limits.
   std::optional<double> rmse;    ///< Of one best trace.
   std::optional<Census> census;  ///< With `count` or `sample`.

@@ -18,6 +18,7 @@ namespace boolfit {
   X(minimisation_depth,      20, 0, 100,     "how far to look for implied literals in a learnt clause")       \
   X(learnt_clauses,       2'000, 0, 1 << 30, "learnt clauses before the first deletion; most: keep all")      \
   X(hard_conflicts,          50, 0, 1 << 30, "conflicts in a row before branching on events; most: never")    \
+  X(unfounded_depth,          4, 0, 8,       "how far to look for false goals that belong to an unfounded set") \
   X(target_phases,            1, 0, 1,       "follow the best solution after a restart")                      \
   /* The encoding */                                                                                           \
   X(move_closure,             1, 0, 1,       "rule out the moves that no network can make")                   \
@@ -35,7 +36,14 @@ namespace boolfit {
   X(shrinking_trials,         4, 0, 100,     "members of a core that must prove necessary before it is kept") \
   X(wide_core,               20, 0, 1 << 30, "members past which a large problem shrinks cores and stratifies") \
   X(stratification,           1, 0, 1,       "assume the dearest soft literals first")                        \
+  X(stratum_conflicts,    3'000, 0, 1 << 30, "conflicts without a core, after which cheaper ones join; most: never") \
   X(hardening,                1, 0, 1,       "forbid a soft literal that alone would pass the best score")    \
+  X(annealing_share,         50, 0, 1'000,   "the time of local search, as a percentage of the solver's")      \
+  X(annealing_edits,         20, 1, 1 << 20, "edits for each edge in the shortest cycle of annealing")         \
+  X(annealing_delay,  1'000'000, 0, 1 << 30, "ticks before local search begins, tenfold without a rest rule")  \
+  X(neighbourhood_share,     50, 0, 100,     "the percentage of that time which goes to large neighbourhoods")   \
+  X(neighbourhood_delay,  2'000, 0, 1 << 20, "ticks of annealing for each node and time point before the first") \
+  X(neighbourhood_work,      50, 1, 1 << 20, "propagations for each node and time point in one of them")       \
   X(splitting,                1, 0, 1,       "split a subtree or a cube whose search is slow")                \
   X(slice_work,          50'000, 1, 1 << 30, "propagations between thoughts of splitting and sharing")        \
   /* Enumeration */                                                                                            \

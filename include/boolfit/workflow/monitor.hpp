@@ -26,6 +26,8 @@ struct Progress {
   std::optional<double> total{};
 };
 
+/// How far a bound is below a score, as a percentage of the score.
+std::string gap(std::int64_t score, std::int64_t bound);
 /// One line for people.
 std::string describe(const Progress& progress);
 

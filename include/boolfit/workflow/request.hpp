@@ -6,8 +6,9 @@
 namespace boolfit::workflow {
 
 struct Limits {
-  unsigned threads = 0;   ///< 0: all cores.
-  double time_limit = 0;  ///< Seconds; 0: none.
+  unsigned threads = 0;  ///< 0: all cores.
+  /// Seconds; 0: none. If it is not given, a search under a rest rule ends when its budget of work does.
+  std::optional<double> time_limit;
   std::uint64_t max_states = FitOptions().max_states;
   std::uint64_t max_memory_mb = FitOptions().max_memory >> 20;
 };

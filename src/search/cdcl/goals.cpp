@@ -28,13 +28,39 @@ void Solver::drop_goals() {
   stuck_.clear();
 }
 
-// Each stuck goal has a requirement whose options are false or stuck, so all of them rest on each other.
+// Whether the literal could be proved only after some stuck goal. It then joins them, as may others.
+bool Solver::joins_stuck(Lit lit, std::uint64_t depth_left) {
+  const std::uint32_t last = slots_[code(lit)].last_requirement;
+  if (!last || depth_left == 0) return false;
+  slots_[code(lit)].flags |= stuck;
+  stuck_.push_back({lit, 0});
+  const std::size_t height = stuck_.size();
+  const auto release = [&](std::size_t kept) {
+    for (; stuck_.size() > kept; stuck_.pop_back()) slots_[code(stuck_.back().goal)].flags &= ~stuck;
+  };
+  const auto is_no_help = [&](Lit option) {
+    return (slots_[code(option)].flags & stuck) || never(option) ||
+           (!is_true(option) && joins_stuck(option, depth_left - 1));
+  };
+  for (std::uint32_t at = next_requirement(last);; at = next_requirement(at)) {
+    if (!unordered(at) && std::ranges::all_of(options(at), is_no_help)) return true;
+    release(height);
+    if (at == last) break;
+  }
+  release(height - 1);
+  return false;
+}
+
+// Each stuck goal has a requirement whose options are false or stuck, so all of them rest on each other. The
+// clause leaves out the false options that would rest on them too.
 void Solver::refute_loop(Lit goal) {
   ++counters_.unfounded_sets;
   std::vector<Lit> clause{~goal};
-  for (const Frame& frame : stuck_)
-    for (const Lit option : options(frame.requirement))
-      if (is_false(option) && level(option) > 0) clause.push_back(option);
+  for (std::size_t i = 0, end = stuck_.size(); i < end; ++i)
+    for (const Lit option : options(stuck_[i].requirement))
+      if (is_false(option) && level(option) > 0 && !(slots_[code(option)].flags & stuck) &&
+          !joins_stuck(option, options_.unfounded_depth))
+        clause.push_back(option);
   drop_goals();
   std::sort(clause.begin(), clause.end());
   clause.erase(std::unique(clause.begin(), clause.end()), clause.end());
@@ -66,6 +92,7 @@ bool Solver::pursue() {
     const bool any_order = unordered(frame.requirement);
     Lit subgoal = Lit::no, choice = Lit::no;
     int best = -1;
+    ticks_ += 4;
     bool met = false;
     for (const Lit option : options(frame.requirement)) {
       if (is_false(option)) continue;

@@ -145,6 +145,7 @@ void Solver::fail(Lits clause) {
 void Solver::propagate_clauses(Lit falsified) {
   const std::uint32_t begin = slots_[code(falsified)].watches, own_level = level(falsified);
   const std::uint32_t end = begin + slots_[code(falsified)].watch_count;
+  ticks_ += 2 * std::uint64_t{end - begin};
   const Value* const value = values_.data();
   Watch* pool = watches_.data();
   std::uint32_t kept = begin, next = begin;

@@ -35,6 +35,7 @@ struct Options {
   std::uint64_t minimisation_depth = 20;  ///< For removing implied literals from a learnt clause.
   std::uint64_t learnt_clauses = 2000;    ///< Kept before the first deletion.
   std::uint64_t hard_conflicts = 50;      ///< See allow_any_decisions().
+  std::uint64_t unfounded_depth = 4;      ///< For widening an unfounded set by goals that are not true.
   const std::atomic<bool>* cancel = nullptr;
 };
 
@@ -132,7 +133,7 @@ class Solver final {
   void refute(std::span<Lit> clause);
   /// After each restart, decisions follow the model in hand. A solver that retracts does without.
   void save_target_phases();
-  void clear_target_phases() { target_phases_.clear(); }
+  void set_target_phases(std::vector<Lit> phases) { target_phases_ = std::move(phases); }
 
   bool is_true(Lit lit) const { return values_[code(lit)] > 0; }
   bool is_false(Lit lit) const { return values_[code(lit)] < 0; }
@@ -152,6 +153,9 @@ class Solver final {
   const Counters& counters() const { return counters_; }
   /// A repeatable stand-in for time.
   std::uint64_t work() const { return counters_.propagations; }
+
+  /// A closer stand-in for time, at the price of depending on the order of the watches.
+  std::uint64_t ticks() const { return ticks_ + 6 * counters_.propagations + 300 * counters_.conflicts; }
 
   /// Suits the search to listing models: it keeps to its last one, and restarts seldom.
   bool enumerating = false;
@@ -273,6 +277,7 @@ class Solver final {
   bool pursue();
   void push_goal(Lit goal);
   void drop_goals();
+  bool joins_stuck(Lit lit, std::uint64_t depth_left);
   void refute_loop(Lit goal);
   void restart();
   void follow_target_phases();
@@ -286,6 +291,7 @@ class Solver final {
   Theory* theory_ = nullptr;  // During solve() only.
   Status status_ = Status::unknown;
   Counters counters_;
+  std::uint64_t ticks_ = 0;
 
   LargeVector<Value> values_;
   LargeVector<Slot> slots_;

@@ -219,6 +219,23 @@ std::vector<Lit> FunctionEncoder::assume_network(std::span<const std::vector<Mas
   return assumptions;
 }
 
+std::vector<Lit> FunctionEncoder::phases(std::span<const NodeTerm> terms) const {
+  std::vector<std::vector<Mask>> functions(space_.size());
+  for (const auto [node, literals] : terms) functions[node].push_back(literals);
+  std::vector<Lit> result;
+  result.reserve(choices_.size() + edges_.size());
+  for (const Choice& choice : choices_) {
+    const auto inside = [&](Mask term) { return in_class(term, choice); };
+    result.push_back(with_value(choice.used, std::ranges::any_of(functions[choice.node], inside)));
+  }
+  for (Node node = 0; node < space_.size() && space_.admissible; ++node) {
+    const Mask support = std::ranges::fold_left(functions[node], Mask{0}, std::bit_or());
+    for (std::uint32_t i = 0; i < space_.regulators[node].size(); ++i)
+      result.push_back(with_value(edge(node, i), support & bit(i)));
+  }
+  return result;
+}
+
 void FunctionEncoder::unfold(Lit goal) {
   const Meaning what = encoding_->meaning(goal);
   if (what.kind == Kind::contains) {

@@ -41,6 +41,8 @@ class FunctionEncoder : public Encoder {
   void other_function(Node node, std::span<const Mask> terms, std::vector<Lit>& result);
   /// The assumptions that rule out every other term.
   std::vector<Lit> assume_only(std::vector<NodeTerm> terms);
+  /// The values that this network gives to the choices and edges made so far.
+  std::vector<Lit> phases(std::span<const NodeTerm> terms) const;
   /// Undoes all decisions, and returns the assumptions that give each node exactly these terms.
   std::vector<Lit> assume_network(std::span<const std::vector<Mask>> functions);
 

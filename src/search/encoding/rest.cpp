@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "boolfit/model/rest.hpp"
 #include "search/encoding/encoding.hpp"
 
 namespace boolfit::search {
@@ -16,10 +15,6 @@ RestEncoder::RestEncoder(Encoding& encoding) : Encoder(encoding) {
   }
   if (!ends_at_rest(timeline_.rest)) return;
   outcomes_.resize(instance_.problem.data.experiments.size() * space_.size());
-  for (const Timeline::Plateau& plateau : timeline_.plateaus) {
-    solver_->insist_on(stays(plateau.reads, plateau.point));
-    solver_->insist_on(lasts(plateau.reads, plateau.point));
-  }
 }
 
 Lit RestEncoder::lasts(Literal literal, std::uint32_t point) {
@@ -55,29 +50,6 @@ Fate RestEncoder::fate(const Timeline::Plateau& plateau) {
   for (const Fate fate : {Fate::stays, Fate::wavers})
     if (solver_->is_true(at_least(plateau, fate))) return fate;
   return Fate::leaves;
-}
-
-// A plateau's measurements share their outcome, so it is charged once, for all of them. A trace that misses
-// one pays what the outcome has not.
-std::vector<std::pair<Lit, Weight>> RestEncoder::payments() {
-  std::vector<std::pair<Lit, Weight>> result;
-  for (const auto& [reads, point, payment, plateau] : timeline_.observations) {
-    const Lit matched = traces().state(reads, point);
-    if (!plateau) {
-      result.emplace_back(~matched, payment);
-      continue;
-    }
-    const Weight wavering = open_payment(payment, instance_.options.factor);
-    const Lit fixed = at_least(timeline_.plateaus[*plateau], Fate::stays),
-              present = at_least(timeline_.plateaus[*plateau], Fate::wavers);
-    result.emplace_back(~fixed, wavering);
-    result.emplace_back(~present, payment - wavering);
-    solver_->add_clause({matched, ~fixed, result.emplace_back(encoding_->new_literal(), payment).first});
-    if (fixed != present)
-      solver_->add_clause({matched, fixed, ~present,
-                           result.emplace_back(encoding_->new_literal(), payment - wavering).first});
-  }
-  return result;
 }
 
 Lit RestEncoder::sees(Moment moment, Node target, Literal regulator) {

@@ -24,8 +24,6 @@ class RestEncoder : public Encoder {
 
   /// A goal: the function gives the value in every state of the outcome, or in some.
   Lit gives(Literal literal, std::uint32_t point, bool surely);
-  /// The literals that the data pay for.
-  std::vector<std::pair<Lit, Weight>> payments();
 
   Lit sees(Moment moment, Node target, Literal regulator);
   void unfold(Lit goal);

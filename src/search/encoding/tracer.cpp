@@ -228,9 +228,7 @@ Scenario scenario_of(Encoding& encoding) {
   const Timeline& timeline = encoding.instance.timeline;
   Scenario result;
   result.starts = encoding.traces.first_states();
-  if (starts_at_rest(timeline.rest))
-    for (const Lit start : encoding.traces.starts())
-      result.rest.push_back(start != unmade && encoding.solver.is_true(start));
+  if (starts_at_rest(timeline.rest)) result.rest = encoding.traces.shared_start();
   for (const Timeline::Plateau& plateau : timeline.plateaus)
     result.fates.push_back(encoding.rest.fate(plateau));
   if (encoding.instance.semantics == Semantics::synchronous)

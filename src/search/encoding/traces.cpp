@@ -10,8 +10,6 @@ TraceEncoder::TraceEncoder(Encoding& encoding)
       cells_(timeline_.cells.size()),
       active_(timeline_.points.size(), unmade) {
   for (const auto [node, value] : timeline_.resting_inputs) starts_[node] = with_value(Lit::yes, value);
-  for (const Timeline::Observation& seen : timeline_.observations)
-    solver_->insist_on(state(seen.reads, seen.point));
   for (const Node node : space_.order) {
     for (std::uint32_t point = 0; point < timeline_.points.size(); ++point) {
       const auto [role, value] = timeline_.cell(node, point);
@@ -48,6 +46,12 @@ std::optional<bool> TraceEncoder::known_state(Node node, std::uint32_t point) co
   const Lit lit = timeline_.shares_start(node, point) ? starts_[node] : cell(node, point).state;
   if (lit == unmade || solver_->is_true(lit) == solver_->is_false(lit)) return std::nullopt;
   return solver_->is_true(lit);
+}
+
+State TraceEncoder::shared_start() const {
+  State state;
+  for (const Lit start : starts_) state.push_back(start != unmade && solver_->is_true(start));
+  return state;
 }
 
 std::vector<State> TraceEncoder::first_states() const {

@@ -45,6 +45,8 @@ class TraceEncoder : public Encoder {
   const std::vector<Lit>& anchors() const { return anchors_; }
   /// By node, start() or `unmade`.
   const std::vector<Lit>& starts() const { return starts_; }
+  /// Their values in the model in hand.
+  State shared_start() const;
   /// By experiment, its first state in the model in hand.
   std::vector<State> first_states() const;
 

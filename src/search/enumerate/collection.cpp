@@ -53,7 +53,7 @@ Collection::Collection(const Instance& instance, BoxKind kind, std::optional<std
     : space_(instance.space),
       kind_(kind),
       most_size_(most_size),
-      builder_(instance.space, instance.options.cancel),
+      builder_(instance.space, instance.options.cancel, instance.options.max_memory),
       vertex_limit_(instance.tuning().zdd_vertices) {}
 
 void Collection::add(Box box) {
@@ -115,7 +115,8 @@ void Collection::absorb_boxes() {
     for (auto& [side, listed] : functions_) roots.push_back(&listed);
     builder_.keep_only(roots);
     ++collections_;
-    vertex_limit_ = std::max(vertex_limit_, 4 * builder_.vertex_count());
+    vertex_limit_ = std::max(vertex_limit_, std::min(4 * builder_.vertex_count(),
+                                                     (builder_.vertex_count() + builder_.capacity()) / 2));
   }
 }
 

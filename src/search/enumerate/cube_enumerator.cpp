@@ -111,7 +111,10 @@ bool CubeEnumerator::search_cube(Worker& worker, const std::vector<Lit>& exclusi
     if (shared && context_.pool.size() > 1 && !subtree.instance().large())
       worker.exchange->trade(subtree, worker.member);
     subtree.solver().pause();
+    const std::uint64_t ticks = subtree.solver().ticks();
     const Status status = subtree.solve(assumptions, term_inactive, deadline);
+    context_.budget.spend(subtree.solver().ticks() - ticks);
+    if (status == Status::satisfiable) context_.budget.note_progress();
     if (status == Status::unsatisfiable) return worker.cubes.pop_back(), true;
     barren = status == Status::unknown ? barren + 1 : 0;
     const bool offer = shared && context_.pool.idle() && !(barren && subtree.instance().large());

@@ -120,13 +120,13 @@ bool Enumerator::enumerate(Forest forest, const std::vector<NodeTerm>& incumbent
 }
 
 Enumerator::Result Enumerator::run(Forest forest, const std::vector<NodeTerm>& incumbent) {
+  Counters counters;
   bool complete = false;
   try {
     complete = enumerate(std::move(forest), incumbent);
   } catch (const ZddBuilder::Interrupted&) {
-    // What was proved before stands.
+    counters.undecided = !context_.cancelled();  // What was proved before stands.
   }
-  Counters counters;
   counters.boxes = box_count();
   counters.zdd_collections = collection_.garbage_collections();
   context_.count(counters);

@@ -34,10 +34,9 @@ std::vector<std::size_t> by_upstream_terms(const Family& networks, const Space& 
   return indices;
 }
 
-// The tables have a row for each state.
-std::uint64_t tabulated_states(const FitOptions& options) {
-  return std::min(options.max_states,
-                  std::uint64_t{1} << std::min<std::uint64_t>(options.tuning.tabulated_nodes, 63));
+ReachabilityLimits table_limits(const FitOptions& options) {
+  return {std::min(options.max_states, std::uint64_t{1} << options.tuning.tabulated_nodes),
+          options.max_memory, options.cancel};
 }
 
 // What one thread needs to weigh networks.
@@ -51,7 +50,7 @@ class NetworkWeigher {
         exact_(instances[2], instances[3]),
         tabulator_(tabulator),
         readouts_(instance_.problem, instance_.semantics, instance_.options.factor,
-                  tabulated_states(instance_.options)),
+                  table_limits(instance_.options)),
         masks_(instance_.space.size()),
         allowance_(allowance) {
     for (const auto& [target, term] : networks.terms())
@@ -136,7 +135,7 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
                                 {problem, space, lenient, options, Semantics::permissive},
                                 {problem, space, strict, options, options.semantics},
                                 {problem, space, lenient, options, options.semantics}};
-  const Tabulator tabulator(problem, options.semantics, options.factor, tabulated_states(options));
+  const Tabulator tabulator(problem, options.semantics, options.factor, table_limits(options));
   Context context(options);
   std::mutex mutex;
   WitnessSink one_at_a_time;

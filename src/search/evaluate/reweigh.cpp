@@ -6,8 +6,13 @@ namespace boolfit::search {
 
 Reweighing reweigh(const Problem& problem, const Family& network, FitOptions options, Weight known,
                    Weight least) {
-  constexpr std::uint64_t effort = 10'000'000, most_states = 100'000;
+  constexpr std::uint64_t effort = 4'000'000, most_states = 100'000;
   if (known <= std::max<Weight>(least, 0)) return {known, true, {}};
+  std::size_t cells = 0;
+  for (const Experiment& experiment : problem.data.experiments)
+    cells += experiment.points.size() * problem.pkn.size();
+  // Each would take more work than it can have.
+  if (cells > effort / 20) return {known, false, {}};
   options.cancel = nullptr;
   options.max_states = std::min(options.max_states, most_states);
   const Space space(problem, network);

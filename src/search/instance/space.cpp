@@ -191,4 +191,14 @@ TargetTerm Space::term(NodeTerm term) const {
   return result;
 }
 
+std::vector<NodeTerm> observable_part(std::vector<NodeTerm> terms, const Space& space) {
+  std::vector<std::vector<Node>> sources(space.size());
+  for (const NodeTerm term : terms)
+    for_each_bit(term.literals,
+                 [&](std::uint32_t i) { sources[term.node].push_back(space.regulators[term.node][i].node); });
+  const std::vector<bool> observable = spread(space.readout, sources);
+  std::erase_if(terms, [&](NodeTerm term) { return !observable[term.node]; });
+  return terms;
+}
+
 }  // namespace boolfit::search

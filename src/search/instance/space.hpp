@@ -61,4 +61,7 @@ struct Space {
   void finish(const Pkn& pkn);
 };
 
+/// Without the terms that lead to no readout, which change nothing that is measured.
+std::vector<NodeTerm> observable_part(std::vector<NodeTerm> terms, const Space& space);
+
 }  // namespace boolfit::search

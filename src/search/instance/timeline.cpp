@@ -128,6 +128,11 @@ Timeline::Timeline(const Problem& problem, const Space& space, const FitOptions&
   for (Node node = 0; node < space.size(); ++node)
     for (const Column& column : kept) cells.push_back(column[node]);
   for (const auto& some : by_rank) observations.insert(observations.end(), some.begin(), some.end());
+  find_plateaus();
+  moves = bound_moves(*this, space, options.tuning.move_closure);
+}
+
+void Timeline::find_plateaus() {
   for (Observation& observation : observations) {
     if (!observation.plateau) continue;
     std::uint32_t last = observation.point;
@@ -136,7 +141,6 @@ Timeline::Timeline(const Problem& problem, const Space& space, const FitOptions&
       plateaus.push_back({observation.reads, last});
     observation.plateau = plateaus.size() - 1;
   }
-  moves = bound_moves(*this, space, options.tuning.move_closure);
 }
 
 }  // namespace boolfit::search

@@ -60,6 +60,9 @@ struct Timeline {
   MetaStates moves;  ///< The steps in which any network could give a node each value.
   std::vector<Observation>
       observations;  ///< Those that may be contradicted, by the node's rank, then by point.
+
+ private:
+  void find_plateaus();
 };
 
 }  // namespace boolfit::search

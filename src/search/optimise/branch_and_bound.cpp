@@ -33,7 +33,7 @@ class BranchAndBound {
       follow_known(leaf);
       objective_of(leaf).cap(solver, most());
       solver.on_clause = nullptr;
-      solver.clear_target_phases();
+      solver.set_target_phases({});
       forest.push_back(std::move(leaf.subtree));
     }
     return result;
@@ -68,6 +68,7 @@ class BranchAndBound {
     const std::lock_guard lock(mutex_);
     open_bounds_.erase(open_bounds_.find(open.bound));
     open_bounds_.insert(open.bound = std::max(open.bound, reached));
+    if (std::exchange(last_cost_, incumbent_.cost()) > incumbent_.cost()) context_.budget.note_progress();
     if (task_.on_bound) task_.on_bound(bound());
   }
 
@@ -108,24 +109,95 @@ class BranchAndBound {
     return since.cores * patience <= enough_cores * since.conflicts;
   }
 
+  // While size is still free, a stratum may have only huge models, which are hard to find and of no use.
+  void skip_hard_stratum(Subtree& subtree, Counters& before) {
+    const Counters since = subtree.counters() - before;
+    if (since.cores + since.models == 0 && since.conflicts <= subtree.instance().tuning().stratum_conflicts)
+      return;
+    before = subtree.counters();
+    Objective& objective = subtree.*task_.objective;
+    if (since.cores + since.models == 0 && objective.has_lower_stratum()) objective.widen(subtree.solver());
+  }
+
+  void offer(Subtree& subtree, Weight cost) {
+    if (cost < incumbent_.cost()) suggest(subtree);
+    incumbent_.offer(subtree, cost);
+  }
+
+  void suggest(const Subtree& subtree) const {
+    if (task_.heuristics)
+      task_.heuristics->suggest(subtree.functions().network(), subtree.encoding.traces.shared_start());
+  }
+
+  // Without local search, the first network comes from ignoring the cost.
+  void find_any(Subtree& subtree) {
+    Solver& solver = subtree.solver();
+    solver.reset();
+    if (subtree.solve({}, 0, solver.work() + subtree.slice()) == Status::satisfiable)
+      incumbent_.offer(subtree, (subtree.*task_.objective).value(solver));
+    solver.reset();
+  }
+
+  // A better network tightens the bound on each soft literal, and shows the solver where to look.
+  void search_locally(Subtree& subtree, std::uint64_t ticks, Weight& followed) {
+    Heuristics& heuristics = *task_.heuristics;
+    heuristics.take_turn(ticks);
+    const Tuning& tuning = subtree.instance().tuning();
+    while (heuristics.due() && tuning.annealing_share && context_.pool.idle() &&
+           serving_ + 1 < context_.pool.size()) {
+      ++serving_;
+      context_.pool.spawn([this] {
+        task_.heuristics->serve([&] { return wanted_beside(serving_); });
+        --serving_;
+      });
+    }
+    if (incumbent_.cost() >= followed || subtree.instance().large()) return;
+    followed = incumbent_.cost();
+    (subtree.*task_.objective).harden(subtree.solver(), most());
+    if (tuning.target_phases)
+      subtree.solver().set_target_phases(subtree.functions().phases(incumbent_.copy().terms));
+  }
+
+  // Whether so many local searches leave a thread for each open subtree.
+  bool wanted_beside(unsigned searches) {
+    const std::lock_guard lock(mutex_);
+    return !failed_ && !open_bounds_.empty() && open_bounds_.size() + searches <= context_.pool.size();
+  }
+
   void explore(Open open) {
+    try {
+      prove(open);
+    } catch (...) {
+      failed_ = true;
+      throw;
+    }
+  }
+
+  void prove(Open& open) {
     Subtree& subtree = *open.subtree;
     Solver& solver = subtree.solver();
     Objective& objective = objective_of(open);
-    const Subtree::Target target{[&] { return most(); },
-                                 [&](Weight cost) { incumbent_.offer(subtree, cost); }, nullptr,
+    const Subtree::Target target{[&] { return most(); }, [&](Weight cost) { offer(subtree, cost); }, nullptr,
                                  &incumbent_.cost()};
     follow_known(open);
     objective.harden(solver, most());
     objective.begin(solver);
     const bool splits = subtree.instance().tuning().splitting && !subtree.instance().large();
-    Counters before = subtree.counters();
+    Counters before = subtree.counters(), stratum = before;
+    Weight followed = endless;
     Status status = open.bound > most() ? Status::unsatisfiable : Status::unknown;
     while (status == Status::unknown && !context_.cancelled()) {
+      const std::uint64_t ticks = solver.ticks();
       status = subtree.minimise(objective, {}, target, solver.work() + 3 * subtree.slice());
+      context_.budget.spend(solver.ticks() - ticks);
       raise(open, objective.bound());
-      if (status != Status::unknown || context_.cancelled() || !splits) continue;
-      if (!cores_come_slowly(subtree, before)) continue;
+      if (status != Status::unknown || context_.cancelled()) break;
+      if (task_.heuristics)
+        search_locally(subtree, solver.ticks() - ticks, followed);
+      else if (incumbent_.cost() == endless)
+        find_any(subtree);
+      skip_hard_stratum(subtree, stratum);
+      if (!splits || !cores_come_slowly(subtree, before)) continue;
       if (const std::optional<Branch> question = subtree.branch({})) split(open, *question);
     }
     if (open.known && status == Status::unsatisfiable) open.known->check(subtree, {});
@@ -143,6 +215,9 @@ class BranchAndBound {
   Context& context_;
   std::mutex mutex_;
   std::multiset<Weight> open_bounds_;
+  Weight last_cost_ = endless;
+  std::atomic<unsigned> serving_ = 0;
+  std::atomic<bool> failed_ = false;
   std::vector<Open> leaves_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "search/context.hpp"
-#include "search/optimise/incumbent.hpp"
+#include "search/optimise/heuristics.hpp"
 
 namespace boolfit::search {
 
@@ -15,6 +15,7 @@ struct Minimisation {
   /// If the least cost is above this, the forest is left empty.
   Weight ceiling = std::numeric_limits<Weight>::max();
   const Network* known_solution = nullptr;  ///< For a forest of one subtree; see KnownSolution.
+  Heuristics* heuristics = nullptr;         ///< For the score.
 };
 
 struct Optimum {

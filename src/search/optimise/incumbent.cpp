@@ -6,12 +6,27 @@ namespace boolfit::search {
 
 void Incumbent::offer(Subtree& subtree, Weight cost) {
   if (cost >= cost_) return;
-  Solution solution{subtree.functions().network(), witness(subtree.instance(), scenario_of(subtree.encoding)),
-                    subtree.score.value(subtree.solver())};
+  keep({subtree.functions().network(), witness(subtree.instance(), scenario_of(subtree.encoding)),
+        subtree.score.value(subtree.solver())},
+       cost);
+}
+
+void Incumbent::offer(Solution solution) {
+  const Weight score = solution.score;
+  keep(std::move(solution), score);
+}
+
+void Incumbent::keep(Solution solution, Weight cost) {
   const std::lock_guard lock(mutex_);
   if (cost >= cost_) return;
   solution_ = std::move(solution);
   cost_ = cost;
+}
+
+Solution Incumbent::copy() const {
+  const std::lock_guard lock(mutex_);
+  assert(solution_);
+  return solution_.value_or(Solution());
 }
 
 Weight replayed_score(const Solution& solution, const Instance& instance) {

@@ -22,13 +22,19 @@ class Incumbent {
   const std::atomic<Weight>& cost() const { return cost_; }
   /// Keeps the subtree's model if it costs less.
   void offer(Subtree& subtree, Weight cost);
+  /// While the score is being minimised.
+  void offer(Solution solution);
+  /// There must be a solution.
+  Solution copy() const;
   /// For minimising another objective. The solution stays until there is one with a cost.
   void forget_cost() { cost_ = none; }
   /// Not while tasks run.
   const std::optional<Solution>& solution() const { return solution_; }
 
  private:
-  std::mutex mutex_;
+  void keep(Solution solution, Weight cost);
+
+  mutable std::mutex mutex_;
   std::atomic<Weight> cost_ = none;
   std::optional<Solution> solution_;
 };

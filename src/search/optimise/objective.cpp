@@ -7,6 +7,7 @@ namespace boolfit::search {
 void Objective::add(Solver& solver, Lit lit, Weight payment) { add_soft(solver, {lit, payment, payment}); }
 
 void Objective::add(Solver& solver, const std::vector<std::pair<Lit, Weight>>& payments) {
+  if (payments.empty()) return;
   std::vector<Weight> sums(solver.literal_count());
   for (const auto& [lit, payment] : payments) sums[code(lit)] += payment;
   sums[code(Lit::no)] = sums[code(Lit::yes)];

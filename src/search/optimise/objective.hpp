@@ -39,6 +39,7 @@ class Objective {
   void stratify(Solver& solver);
   /// After a model that meets all assumptions: assumes more.
   void widen(Solver& solver);
+  bool has_lower_stratum() const { return threshold_ > 1; }
   /// Rules out each soft literal that alone would take the cost above `most`.
   void harden(Solver& solver, Weight most);
   /// Drops the assumptions, and from now on keeps the cost at or below `most`.

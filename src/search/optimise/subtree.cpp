@@ -1,10 +1,12 @@
 #include "search/optimise/subtree.hpp"
 
+#include "search/encoding/payments.hpp"
+
 namespace boolfit::search {
 
 Subtree::Subtree(const Instance& instance)
     : encoding(instance), score(instance.tuning()), size(instance.tuning()), size_limit(instance.tuning()) {
-  score.add(solver(), encoding.rest.payments());
+  score.add(solver(), encode_payments(encoding));
   if (instance.sized)
     for (const Lit edge : functions().edges()) add_size_literal(edge);
 }

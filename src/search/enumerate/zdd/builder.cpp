@@ -8,14 +8,20 @@ namespace {
 
 constexpr Zdd::Ref none = Zdd::none, end = Zdd::end;
 
+// With its share of the tables, on average.
+constexpr std::uint64_t vertex_bytes = 64;
+
 std::size_t mix(std::uint64_t tag, std::uint64_t a, std::uint64_t b) {
   return ((tag * 0xD6E8FEB86659FD93 + (a << 32 | b)) * 0x9E3779B97F4A7C15 >> 32) + a * 0x2545F491;
 }
 
 }  // namespace
 
-ZddBuilder::ZddBuilder(const Space& space, const std::atomic<bool>* cancel)
-    : space_(space), cancel_(cancel), vertices_(2, {~Key{0}, none, none}) {
+ZddBuilder::ZddBuilder(const Space& space, const std::atomic<bool>* cancel, std::uint64_t most_bytes)
+    : space_(space),
+      cancel_(cancel),
+      most_vertices_(std::min<std::uint64_t>(most_bytes / vertex_bytes, std::numeric_limits<Ref>::max() / 2)),
+      vertices_(2, {~Key{0}, none, none}) {
   rebuild_tables();
 }
 
@@ -45,8 +51,7 @@ ZddBuilder::Ref ZddBuilder::make(Key key, Ref without, Ref with) {
   assert(key < vertices_[without].key && key < vertices_[with].key);
   Ref& found = slot({key, without, with});
   if (found) return found;
-  if (vertices_.size() >= std::numeric_limits<Ref>::max() / 2)
-    throw std::length_error("the family has outgrown its decision diagram");
+  if (vertices_.size() >= most_vertices_) throw Interrupted();
   const Ref made = found = static_cast<Ref>(vertices_.size());
   vertices_.push_back({key, without, with});
   if (2 * vertices_.size() >= table_.size()) rebuild_tables();

@@ -14,10 +14,12 @@ class ZddBuilder {
   /// A term's place in the order.
   using Key = std::uint64_t;
 
-  /// Thrown from any operation that goes on long after `cancel` is set. The builder is then of no more use.
+  /// Thrown from any operation that goes on long after `cancel` is set, or outgrows `most_bytes`. The builder
+  /// is then of no more use.
   struct Interrupted : std::exception {};
 
-  explicit ZddBuilder(const Space& space, const std::atomic<bool>* cancel = nullptr);
+  explicit ZddBuilder(const Space& space, const std::atomic<bool>* cancel = nullptr,
+                      std::uint64_t most_bytes = ~std::uint64_t{0});
 
   Key key(NodeTerm term);
   /// `key` must come before every term of the two sets.
@@ -34,6 +36,7 @@ class ZddBuilder {
   Ref bounded(Ref a, std::uint32_t size);
 
   std::size_t vertex_count() const { return vertices_.size(); }
+  std::size_t capacity() const { return most_vertices_; }
   /// Drops every vertex that `roots` do not need, and updates them.
   void keep_only(std::span<Ref* const> roots);
   Zdd zdd(Ref root) const;
@@ -57,6 +60,7 @@ class ZddBuilder {
 
   const Space& space_;
   const std::atomic<bool>* cancel_;
+  std::uint64_t most_vertices_;
   std::int64_t grace_ = 1 << 20;  // Steps left after that.
   std::map<NodeTerm, Key> keys_;
   std::vector<NodeTerm> terms_;  // By the low half of the key.

@@ -3,8 +3,6 @@
 #include <map>
 #include <set>
 
-#include "boolfit/model/error.hpp"
-
 namespace boolfit::search {
 
 template <class Count>
@@ -116,10 +114,6 @@ Family Zdd::empty_family(const Space& space) const {
 }
 
 Family Zdd::first(const Space& space, std::size_t limit) const {
-  constexpr double most_listed = 2e8;
-  if ((limit ? std::min(static_cast<double>(limit), count()) : count()) > most_listed)
-    throw InputError(
-        "the family has more than 200 million networks, too many to list: use --count, --sample or --limit");
   Family family = empty_family(space);
   std::vector<TermId> taken;
   std::vector<std::pair<Ref, std::size_t>> pending{{root, 0}};

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+
+namespace boolfit::search {
+
+/// Ends a run once more work is unlikely to change its answer. Work is counted in ticks, of about two
+/// nanoseconds each, so that a run on one thread repeats exactly.
+class Budget {
+ public:
+  /// See IdentifyOptions::effort.
+  void allow(double effort) { limit_ = effort > 0 ? effort * usual_ticks : 0; }
+
+  void spend(std::uint64_t ticks) { ticks_ += ticks; }
+  /// The answer has changed, so it may well change again.
+  void note_progress() { progress_ = ticks_.load(); }
+  bool spent() const {
+    return limit_ > 0 &&
+           static_cast<double>(ticks_) > std::min(static_cast<double>(progress_) + limit_ / 2, limit_);
+  }
+
+ private:
+  static constexpr double usual_ticks = 2e10;
+
+  double limit_ = 0;
+  std::atomic<std::uint64_t> ticks_ = 0, progress_ = 0;
+};
+
+}  // namespace boolfit::search

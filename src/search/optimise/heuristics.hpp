@@ -1,0 +1,59 @@
+#pragma once
+
+#include "search/context.hpp"
+#include "search/optimise/local/local_search.hpp"
+#include "search/optimise/neighbourhood_search.hpp"
+
+namespace boolfit::search {
+
+/// The local searches of one run, and their share of its time. Nothing is made until it is needed, since most
+/// small problems are over before that. Any thread may call it.
+class Heuristics {
+ public:
+  Heuristics(const Problem& problem, const Space& space, const FitOptions& options, Incumbent& incumbent,
+             Context& context);
+
+  /// The solver has worked for so many ticks. Gives local search its turn, unless other threads are at it.
+  void take_turn(std::uint64_t ticks);
+  /// Searches on this thread for as long as `wanted` says.
+  void serve(const std::function<bool()>& wanted);
+  /// A network that the solver has found.
+  void suggest(std::vector<NodeTerm> terms, State start);
+  /// After a stop: makes sure that the incumbent has the best network at hand, if only the empty one.
+  void finish();
+  bool due() const { return solver_ticks_ >= delay_; }
+
+ private:
+  struct Worker {
+    Worker(const Instance& instance, const Schedule& schedule, Incumbent& incumbent, std::uint64_t seed)
+        : local(instance, schedule, incumbent, seed), neighbourhoods(instance, incumbent, seed) {}
+
+    LocalSearch local;
+    NeighbourhoodSearch neighbourhoods;
+    std::uint64_t local_ticks = 0, neighbourhood_ticks = 0;
+  };
+
+  const Schedule& schedule();
+  std::unique_ptr<Worker> borrow();
+  std::uint64_t run(Worker& worker, std::uint64_t ticks);
+  void give_back(std::unique_ptr<Worker> worker);
+
+  const Problem& problem_;
+  const Space& space_;
+  const FitOptions& options_;
+  Incumbent& incumbent_;
+  Context& context_;
+  std::uint64_t delay_;
+
+  std::once_flag prepared_;
+  std::optional<Timeline> timeline_;
+  std::optional<Instance> instance_;
+  std::optional<Schedule> schedule_;
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Worker>> idle_;
+  std::optional<std::pair<std::vector<NodeTerm>, State>> suggestion_;
+  std::atomic<std::uint64_t> made_ = 0, solver_ticks_ = 0, own_ticks_ = 0;
+};
+
+}  // namespace boolfit::search

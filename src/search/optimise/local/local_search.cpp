@@ -1,0 +1,101 @@
+#include "search/optimise/local/local_search.hpp"
+
+#include <cmath>
+
+#include "search/optimise/local/synchronous.hpp"
+
+namespace boolfit::search {
+namespace {
+
+constexpr std::uint64_t rounds = 16;
+// Of the factor: the first and the last temperature, and what a series must pay to be emphasised.
+constexpr double hottest = 0.2, coldest = 0.015, noteworthy = 0.2;
+
+// 1, 1, 2, 1, 1, 2, 4, ...: the best lengths when it is not known which length is needed (Luby et al. 1993).
+std::uint64_t luby(std::uint64_t index) {
+  while (!std::has_single_bit(index + 1)) index -= std::bit_floor(index) - 1;
+  return (index + 1) / 2;
+}
+
+}  // namespace
+
+bool can_simulate(const Problem& problem, const Space& space) {
+  constexpr std::size_t most_words = 16'000'000;
+  return problem.constraints.partial_functions.empty() && problem.constraints.fixpoints.empty() &&
+         !problem.data.experiments.empty() && Schedule::words_for(problem, space) <= most_words;
+}
+
+LocalSearch::LocalSearch(const Instance& instance, const Schedule& schedule, Incumbent& incumbent,
+                         std::uint64_t seed)
+    : instance_(instance),
+      incumbent_(incumbent),
+      simulator_(instance, schedule),
+      annealer_(instance, simulator_, schedule, seed) {
+  for (const auto& regulators : instance.space.regulators) shortest_round_ += regulators.size();
+  shortest_round_ = shortest_round_ * instance.tuning().annealing_edits / rounds + 1;
+  offer();
+}
+
+void LocalSearch::suggest(std::vector<NodeTerm> terms, State start) {
+  suggestion_.emplace(std::move(terms), std::move(start));
+}
+
+void LocalSearch::begin_cycle() {
+  round_edits_ = shortest_round_ * luby(++cycles_);
+  if (suggestion_) {
+    simulator_.load(suggestion_->first, suggestion_->second);
+    suggestion_.reset();
+  } else if (cycles_ == 1 || (cycles_ % 3 == 0 && !instance_.large())) {
+    simulator_.load({});
+    constructing_ = true;
+    constructed_ = 0;
+  } else if (simulator_.score() > incumbent_.cost()) {
+    const Solution best = incumbent_.copy();
+    simulator_.load(best.terms, best.witness.rest.empty() ? best.witness.trace[0][0] : best.witness.rest);
+  }
+}
+
+std::uint64_t LocalSearch::run(std::uint64_t ticks) {
+  const auto spent = [&] { return simulator_.work() + 40 * annealer_.edits(); };
+  const std::uint64_t start = spent();
+  while (spent() - start < ticks && !(instance_.options.cancel && *instance_.options.cancel)) {
+    constexpr std::uint64_t batch = 256;
+    if (round_ == 0) begin_cycle();
+    const std::uint64_t cycle_edits = rounds * round_edits_;
+    if (constructing_) {
+      round_ = 1;
+      constructing_ = annealer_.construct(constructed_++);
+      if (!constructing_) offer();
+      continue;
+    }
+    // The last rounds only descend.
+    const double progress = static_cast<double>(round_) / (0.9 * static_cast<double>(cycle_edits));
+    const double temperature = progress < 1 ? hottest * std::pow(coldest / hottest, progress) : 0;
+    annealer_.run(batch, temperature * instance_.options.factor);
+    if ((round_ + batch) / round_edits_ != round_ / round_edits_) {
+      if (progress < 0.8 && cycles_ > 1)
+        simulator_.emphasise(static_cast<Weight>(noteworthy * instance_.options.factor));
+      else
+        simulator_.drop_emphasis();
+      simulator_.reorder();
+    }
+    if ((round_ += batch) < cycle_edits) continue;
+    offer();
+    round_ = 0;
+  }
+  return spent() - start;
+}
+
+void LocalSearch::offer() {
+  simulator_.drop_emphasis();
+  simulator_.reorder();
+  if (simulator_.score() >= incumbent_.cost() || !simulator_.rests() || !annealer_.admissible()) return;
+  Solution solution{simulator_.network(), simulator_.witness(), Incumbent::none};
+  if (instance_.semantics == Semantics::synchronous && !solution.terms.empty() &&
+      !make_synchronous(solution.witness, instance_.space.network(solution.terms), instance_))
+    return;
+  solution.score = replayed_score(solution, instance_);
+  incumbent_.offer(std::move(solution));
+}
+
+}  // namespace boolfit::search

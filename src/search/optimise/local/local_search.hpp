@@ -1,0 +1,40 @@
+#pragma once
+
+#include "search/optimise/incumbent.hpp"
+#include "search/optimise/local/annealer.hpp"
+
+namespace boolfit::search {
+
+/// Whether networks can be found by simulation: it knows no constraint but control nodes, and has its limits
+/// of memory.
+bool can_simulate(const Problem& problem, const Space& space);
+
+/// Improves the incumbent by cycles of annealing. Each starts from a suggested network, from the incumbent or
+/// from nothing, and they grow longer as they fail.
+class LocalSearch {
+ public:
+  /// The instance's timeline must let every measurement be contradicted.
+  LocalSearch(const Instance& instance, const Schedule& schedule, Incumbent& incumbent, std::uint64_t seed);
+
+  /// Goes on for about so many ticks, or until it is cancelled. Returns the ticks used.
+  std::uint64_t run(std::uint64_t ticks);
+  /// Has the next cycle start from this network and its starting state.
+  void suggest(std::vector<NodeTerm> terms, State start);
+  /// Offers the network in hand, if it is better. That happens by itself at the end of each cycle.
+  void offer();
+  std::uint64_t edits() const { return annealer_.edits(); }
+
+ private:
+  void begin_cycle();
+
+  const Instance& instance_;
+  Incumbent& incumbent_;
+  Simulator simulator_;
+  Annealer annealer_;
+  std::optional<std::pair<std::vector<NodeTerm>, State>> suggestion_;
+  std::uint64_t cycles_ = 0, round_ = 0, round_edits_ = 0, shortest_round_ = 0;
+  std::size_t constructed_ = 0;
+  bool constructing_ = false;
+};
+
+}  // namespace boolfit::search
