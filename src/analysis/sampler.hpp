@@ -30,6 +30,8 @@ class Sampler {
   /// Visits every node several times, within a budget of work that `effort` scales. Draws once after each
   /// round, and returns the later half. Throws Cancelled.
   std::vector<Draw> walk(double effort);
+  /// Fits the constants once, and leaves the functions as they are.
+  void settle(std::uint64_t work);
   /// The rules of these models become candidates too. They must outlive the walk.
   void learn_from(std::span<const Model> models) { others_ = models; }
 
@@ -42,8 +44,6 @@ class Sampler {
   double cost(double noise);
 
  private:
-  /// Fits the constants once, and leaves the functions as they are.
-  void settle(std::uint64_t work);
   void refit_with_regulators(Node node);
   void redraw(Node node);
   std::vector<Rule> candidates(Node node);

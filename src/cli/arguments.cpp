@@ -55,6 +55,12 @@ Option declare(Parser& parser, workflow::NetworksRequest& request, const std::st
   return file;
 }
 
+void declare_admissibility(Parser& parser, std::size_t& max_clause_length, bool& fully_controllable) {
+  parser.add("--max-clause-length", max_clause_length, "The most literals in one AND; 0: any");
+  parser.flag("--fully-controllable,!--no-fully-controllable", fully_controllable,
+              "Use only regulators that a treatment reaches (the default), or any");
+}
+
 void declare(Parser& parser, workflow::FitRequest& request) {
   declare(parser, request.problem);
   request.command = command_line();
@@ -72,9 +78,7 @@ void declare(Parser& parser, workflow::FitRequest& request) {
 
 void declare(Parser& parser, workflow::SearchRequest& request, const std::string& candidates_help) {
   declare(parser, static_cast<workflow::FitRequest&>(request));
-  parser.add("--max-clause-length", request.max_clause_length, "The most literals in one AND; 0: any");
-  parser.flag("--fully-controllable,!--no-fully-controllable", request.fully_controllable,
-              "Use only regulators that a treatment reaches (the default), or any");
+  declare_admissibility(parser, request.max_clause_length, request.fully_controllable);
   parser.add("--force-weight", request.force_weight,
              "Accept this weight (or score) instead of finding the least");
   parser.add("--force-size", request.force_size, "Keep networks of at most this many literals");

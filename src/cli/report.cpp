@@ -17,6 +17,8 @@ class ReportCommand : public Command {
                "Fit at most this many networks to choose the trace shown; 0: all");
     parser.add("--max-edges", request_.max_edges,
                "Draw at most this many links, the commonest (default: 80 to 600, by the networks' size)");
+    parser.flag("--curves,!--no-curves", request_.curves,
+                "Fit kinetics and draw them over the data (the default), or save that time");
     parser.add("--title", request_.title, "The page's title");
     parser.input("--assessment", request_.assessment,
                  "Also show what `assess --json` printed into this file");

@@ -36,8 +36,15 @@ void draw_lines(std::string& svg, const std::string& text, std::size_t width, st
 }
 
 void draw_trace(std::string& svg, const std::string& path) {
-  put(svg, R"(<path d="{}" fill="none" stroke="{}" stroke-width="2" stroke-linejoin="round"/>)", path,
-      colour::blue);
+  put(svg,
+      R"(<path d="{}" fill="none" stroke="{}" stroke-width="3" stroke-opacity="0.4" stroke-linejoin="round"/>)",
+      path, colour::blue);
+}
+
+void draw_curve(std::string& svg, const std::string& path) {
+  put(svg,
+      R"(<path class="curve" d="{}" fill="none" stroke="{}" stroke-width="1.3" stroke-linejoin="round"/>)",
+      path, colour::green);
 }
 
 void draw_dots(std::string& svg, const std::string& path, const char* fill) {
@@ -55,6 +62,7 @@ std::vector<Plots::Symbol> legend(const Findings& findings) {
   const auto add = [&](const char* meaning) -> std::string& { return symbols.emplace_back("", meaning).svg; };
   draw_dots(add("measured"), "M0 0h0", colour::ink);
   if (findings.best) draw_trace(add("on or off in the fit"), "M-9 0h18");
+  if (!findings.curves.empty()) draw_curve(add("fitted curve"), "M-9 0h18");
   for (const bool shown : {true, false})
     if (std::ranges::contains(findings.contradictions, shown, &Contradiction::shown))
       draw_mark(add(shown ? "contradicted by this fit" : "contradicted by another fit that is as good"), {},
@@ -67,6 +75,7 @@ class Grid {
   explicit Grid(const Findings& findings)
       : problem_(findings.problem),
         trace_(findings.best ? &findings.best->witness.trace : nullptr),
+        curves_(findings.curves),
         times_(schedule({}, problem_.data)) {
     for (const Contradiction& c : findings.contradictions)
       marks_[{c.suspect.experiment, c.suspect.measurement.node}].push_back(c);
@@ -144,17 +153,22 @@ class Grid {
         clamp ? colour::shade : "none", colour::rule);
     put(svg, R"(<path d="M0 {}h{}" stroke="{}" stroke-dasharray="2 3"/>)", height_of(0.5), plot_width_,
         colour::rule);
-    std::string line, dots;
+    const auto position =
+        std::ranges::lower_bound(problem_.data.readouts, readout) - problem_.data.readouts.begin();
+    std::string line, curve, dots;
     for (std::size_t t = 0; t < experiment.points.size(); ++t) {
       const auto& [time, measurements] = experiment.points[t];
       if (trace_)
         put(line, "{}{:.1f} {:.0f}", t ? 'L' : 'M', place_of(time), height_of((*trace_)[e][t][readout]));
+      if (!curves_.empty())
+        put(curve, "{}{:.1f} {:.1f}", t ? 'L' : 'M', place_of(time), height_of(curves_[e][t][position]));
       const auto found = std::partition_point(measurements.begin(), measurements.end(),
                                               [&](Measurement m) { return m.node < readout; });
       if (found != measurements.end() && found->node == readout)
         put(dots, "M{:.1f} {:.1f}h0", place_of(time), height_of(found->value));
     }
     if (trace_ && !clamp) draw_trace(svg, line);
+    if (!curve.empty() && !clamp) draw_curve(svg, curve);
     draw_dots(svg, dots, clamp ? "#a9b0b9" : colour::ink);
     if (clamp)
       put(svg, R"(<text x="{}" y="{}" font-size="10" text-anchor="middle" fill="{}">{}</text>)",
@@ -168,6 +182,7 @@ class Grid {
 
   const Problem& problem_;
   const Trace* trace_;
+  const Curves& curves_;
   std::vector<double> times_;
   double plot_width_;
   std::size_t labelled_every_;

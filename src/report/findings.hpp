@@ -1,5 +1,6 @@
 #pragma once
 
+#include "boolfit/analysis/curves.hpp"
 #include "boolfit/analysis/ensemble.hpp"
 #include "boolfit/analysis/frequencies.hpp"
 #include "boolfit/report/report.hpp"
@@ -49,6 +50,7 @@ struct Findings {
   std::vector<Contradiction> contradictions{};
   /// The networks whose best fits were all examined for `contradictions`; 0 if that was left undecided.
   std::size_t examined = 0;
+  Curves curves{};  ///< Of the fitted kinetics, for the data's own experiments. May be empty.
   Figure drawing{};
   Plots plots{};
 

@@ -13,7 +13,7 @@ namespace boolfit {
 /// From Okabe and Ito's palette, for colour-blind readers. Nothing is told by colour alone.
 namespace colour {
 inline constexpr const char *ink = "#22272e", *grey = "#66707c", *rule = "#d3d8de", *shade = "#eef0f3";
-inline constexpr const char *blue = "#0072b2", *vermilion = "#d55e00";
+inline constexpr const char *blue = "#0072b2", *vermilion = "#d55e00", *green = "#009e73";
 inline constexpr const char *pale_blue = "#bfe1f6", *yellow = "#f7ef95";
 }  // namespace colour
 

@@ -42,6 +42,8 @@ be able to stay (<i>end</i>).</dd>
 <dt>Family, share</dt><dd>The networks that fit, and the fraction of the listed ones that have some link or function.
 A share is not a probability.</dd>
 <dt>Support</dt><dd>How often a link is found again when the data are resampled.</dd>
+<dt>Fitted curve</dt><dd>The level expected when each node is given a speed and each readout a scale, as in
+<code>boolfit predict</code>. It is fitted to these same data, so a close match is no test.</dd>
 <dt>RMSE</dt><dd>The root mean squared distance between the fit and the measurements.</dd></dl>
 )";
 

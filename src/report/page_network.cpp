@@ -42,7 +42,7 @@ void put_regulators(std::string& html, const Findings& findings, Node node) {
     put(html, "<span>{} {}", link.regulator.value ? "activated by" : "inhibited by",
         node_link(findings, link.regulator.node));
     if (const auto support = findings.support(link))
-      put(html, R"( <span class="quiet">support&nbsp;{}</span>)", escaped(percent(*support)));
+      put(html, R"( <span class="quiet">(support&nbsp;{})</span>)", escaped(percent(*support)));
     html += "</span></li>";
   }
   if (findings.links[node].empty())

@@ -11,6 +11,8 @@ namespace {
 
 // The usual level of significance, and the support from which edges were nearly always true in simulations.
 constexpr double significant = 0.05, high_support = 0.9;
+// A forecast is clearly better than the baseline below this share of its error.
+constexpr double clearly_better = 0.9;
 
 template <class Test>
 std::string linked_names(const Findings& findings, const std::vector<Node>& among, Test test) {
@@ -92,13 +94,13 @@ void put_assessment(std::string& html, const Findings& findings, const ReportedA
   if (const auto p = assessment.p_value)
     put_verdict(html, *p <= significant,
                 *p <= significant ? "The data carry a signal." : "The data may carry no signal.",
-                fmt::format("They fit {}better than shuffled copies of them do (p = {:.2g}).",
-                            *p <= significant ? "" : "no clearly ", *p));
+                fmt::format("They are fitted {}better than shuffled copies of them (p = {:.2g}).",
+                            *p <= significant ? "" : "not clearly ", *p));
   if (assessment.forecast && assessment.baseline) {
-    const bool better = *assessment.forecast < *assessment.baseline;
+    const bool better = *assessment.forecast < clearly_better * *assessment.baseline;
     put_verdict(
         html, better,
-        better ? "It forecasts better than a simple rule." : "It forecasts no better than a simple rule.",
+        better ? "It forecasts better than a simple rule." : "It does not clearly beat a simple rule.",
         fmt::format("On conditions that were left out the error is {:.3f}, against {:.3f} without a network.",
                     *assessment.forecast, *assessment.baseline));
   }
@@ -110,7 +112,8 @@ void put_assessment(std::string& html, const Findings& findings, const ReportedA
   if (certain)
     put_verdict(
         html, supported == certain,
-        fmt::format("Well supported: {} of the {} in every network.", supported, counted(certain, "link")),
+        fmt::format("Resampling confirms {} of the {} that all networks have.", supported,
+                    counted(certain, "link")),
         fmt::format(R"(They have a <a href="#functions">support</a> of {} or more.)", percent(high_support)));
 }
 

@@ -3,7 +3,7 @@
 #include <ranges>
 #include <set>
 
-#include "boolfit/model/rest.hpp"
+#include "boolfit/search/variants.hpp"
 #include "report/findings.hpp"
 #include "report/layout.hpp"
 #include "report/markup.hpp"
@@ -13,35 +13,12 @@ namespace {
 
 using Contradictions = std::map<std::tuple<std::size_t, std::size_t, Node>, Contradiction>;
 
-/// Whether a resting measurement pays for where its experiment ends up.
-bool unsettled(const Ending& ending, Measurement measurement, int factor) {
-  const Reading reading(measurement.value, factor);
-  return ending.open[measurement.node] ? open_payment(reading.payment, factor) > 0
-                                       : ending.state[measurement.node] != reading.value;
-}
-
-Contradictions contradicted_by(const Witness& witness, const Dataset& data, int factor) {
-  Contradictions found;
-  for (std::size_t e = 0; e < data.experiments.size(); ++e) {
-    const Experiment& experiment = data.experiments[e];
-    const auto resting = resting_measurements(experiment, factor);
-    for (std::size_t t = 0; t < experiment.points.size(); ++t) {
-      for (std::size_t i = 0; i < experiment.points[t].measurements.size(); ++i) {
-        const Measurement m = experiment.points[t].measurements[i];
-        if (experiment.clamp(m.node)) continue;
-        const bool missed = witness.trace[e][t][m.node] != Reading(m.value, factor).value;
-        if (missed || (resting[t][i] && !witness.endings.empty() && unsettled(witness.endings[e], m, factor)))
-          found[{e, t, m.node}] = {{e, t, m, false, missed, !missed}, true};
-      }
-    }
-  }
-  return found;
-}
-
 void find_contradictions(Findings& findings, const ClosestFit& best, const FitOptions& options) {
   if (best.score == 0) return;
   const Problem& problem = findings.problem;
-  Contradictions found = contradicted_by(best.witness, problem.data, options.factor);
+  Contradictions found;
+  for (const auto& [suspect, payment] : misfits(best.witness, problem.data, options.factor))
+    found[{suspect.experiment, suspect.point, suspect.measurement.node}] = {suspect, true};
   const Suspects suspects = find_suspects(problem, findings.family.select(best.ties), best.score, options);
   if (suspects.proved) {
     findings.examined = best.ties.size();
@@ -91,6 +68,16 @@ void find_fit(Findings& findings) {
   if (best) find_contradictions(findings, *best, options);
 }
 
+void find_curves(Findings& findings, std::size_t row, Report& report) {
+  try {
+    findings.curves = fit_curves(findings.problem, findings.family, row, findings.options);
+  } catch (const InputError& error) {
+    report.warnings.push_back(fmt::format("No curves are drawn: {}.", error.what()));
+  } catch (const Cancelled&) {
+    report.warnings.emplace_back("No curves are drawn: the run was stopped.");
+  }
+}
+
 }  // namespace
 
 Report make_report(const Problem& problem, const Family& networks, const Provenance& provenance,
@@ -106,6 +93,7 @@ Report make_report(const Problem& problem, const Family& networks, const Provena
     report.warnings.push_back(findings.drawing.omitted);
   }
   find_fit(findings);
+  if (options.curves && findings.best) find_curves(findings, findings.best->row, report);
   findings.plots = data_figure(findings);
   report.page = html_page(findings);
   report.parts = csv_tables(findings);

@@ -29,7 +29,7 @@ class ReportTest(CommandTest):
         return "odd.sif", "odd.csv", "networks.csv", *PAPER
 
     def page(self, *arguments):
-        self.boolfit("report", *arguments, "networks.csv", "-o", "page.html")
+        self.boolfit("report", *arguments, "networks.csv", "-o", "page.html", "--no-curves")
         return self.read("page.html")
 
     def browse(self, *views):
@@ -126,6 +126,22 @@ class ReportTest(CommandTest):
             titles.add(re.search("<title>(.*?)</title>", self.page(*TOY)).group(1))
         self.assertEqual(len(titles), 2)
         self.assertIn("<h1>&#60;i&#62;", self.page(*TOY, "--title", "<i>"))
+
+    def test_curves_and_support(self):
+        problem = self.dataset("and-gate")
+        self.boolfit("identify", *problem, "networks.csv")
+        assessed = self.record("assess", *problem, "--shuffles", 3, "--resamples", 3)
+        self.write("assessed.json", json.dumps(assessed))
+        shown = ("--assessment", "assessed.json", "-o", "page.html", "--export", "parts")
+        self.boolfit("report", *problem, "networks.csv", *shown)
+        page = self.read("page.html")
+        self.assertIn(f"(p = {assessed['p_value']:.2g})", page)
+        [support] = [edge["support"] for edge in assessed["edges"] if edge["source"] == "egf"]
+        self.assertIn(f'egf</a> <span class="quiet">(support&nbsp;{support:.0%}', page)
+        curves = ET.parse(self.folder / "parts/fit.svg").findall(".//*[@class='plot']/*[@class='curve']")
+        heights = sorted(float(curve.get("d").split()[-1]) for curve in curves)
+        middle = 28
+        self.assertEqual([height < middle for height in heights], [True] + [False] * (len(heights) - 1))
 
     def test_controls_are_shown_only_for_the_same_inputs(self):
         problem = self.dataset("and-gate")

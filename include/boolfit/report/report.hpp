@@ -42,6 +42,7 @@ struct Provenance {
 struct ReportOptions : FitOptions {
   std::size_t fitted_networks = 100;  ///< The most that are fitted to find the trace shown; 0: all.
   std::size_t max_edges = 0;          ///< In the drawing; 0 suits it to the networks' size.
+  bool curves = true;                 ///< Fit kinetics too, and draw them over the data.
   std::optional<ReportedAssessment> assessment{};
   std::optional<ReportedControls> controls{};
 };

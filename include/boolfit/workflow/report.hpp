@@ -8,6 +8,7 @@ namespace boolfit::workflow {
 struct ReportRequest : StudyRequest {
   std::size_t sample = ReportOptions().fitted_networks;  ///< The most networks to fit; 0: all.
   std::optional<std::size_t> max_edges;
+  bool curves = true;
   std::string title;           ///< By default, made from the data's name.
   Input assessment, controls;  ///< What `assess` and `control` print under `--json`, to be shown too.
   std::string page_path, export_folder;  ///< Written if named.
