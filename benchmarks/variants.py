@@ -83,7 +83,16 @@ class Trial:
     def simulate(self, network: Network, name: str) -> Path:
         path = self.scratch / f"{name}.csv"
         command: list[object] = [self.boolfit, "simulate", self.pkn, path, "--networks", self.save(network)]
-        command += ["--like", self.data, "--method", "ode", "--noise", 0.05, "--seed", self.rng.randrange(10**6)]
+        command += [
+            "--like",
+            self.data,
+            "--method",
+            "ode",
+            "--noise",
+            0.05,
+            "--seed",
+            self.rng.randrange(10**6),
+        ]
         subprocess.run(list(map(str, command)), capture_output=True, check=True)
         return path
 
@@ -146,7 +155,12 @@ def main(kind: type[Trial] = Trial) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             trial = kind(folder, Path(scratch), arguments.boolfit)
             outcome = trial.suggest() if arguments.command == "suggest" else trial.compare()
-        print(folder.name, outcome or "nothing could be planted", [round(s, 1) for s in trial.seconds], flush=True)
+        print(
+            folder.name,
+            outcome or "nothing could be planted",
+            [round(s, 1) for s in trial.seconds],
+            flush=True,
+        )
         problems += bool(outcome)
         successes.update({name: int(met) for name, met in outcome.items()})
         seconds += trial.seconds

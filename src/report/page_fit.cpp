@@ -13,9 +13,8 @@ void put_fitted_network(std::string& html, const Findings& findings, const Close
   const Dataset& data = findings.problem.data;
   const int factor = findings.options.factor;
   put(html,
-      "<p>The fit shown has weight {}, score {} and RMSE {:.4f}; no fit of zeros and ones has an RMSE below "
-      "{:.4f}. "
-      "It is that of the smallest network with the least score, of {} fitted.",
+      "<p>The fit shown has weight {} and score {}. Its RMSE is {:.4f}; no fit of zeros and ones has one "
+      "below {:.4f}. It is that of the smallest network with the least score, of {} fitted.",
       best.weight, best.score, rmse(data, best.witness.trace, factor), least_rmse(data, factor),
       counted(best.fitted, "network"));
   if (best.fitted < findings.family.size() && best.score != findings.provenance.standing.score)

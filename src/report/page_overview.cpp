@@ -61,8 +61,9 @@ void put_fit_found(std::string& html, const Findings& findings) {
   const auto put_names = [&](const char* lead, const std::string& names) {
     if (!names.empty()) put(html, "<li>{}: {}.</li>", lead, names);
   };
-  put_names("Readouts that no network regulates",
-            linked_names(findings, data.readouts, [&](Node node) { return findings.links[node].empty(); }));
+  put_names("Readouts that no network regulates", linked_names(findings, data.readouts, [&](Node node) {
+              return findings.links[node].empty() && !std::ranges::binary_search(data.stimuli, node);
+            }));
   put_names("Stimuli that act on nothing in any network",
             linked_names(findings, data.stimuli, [&](Node node) { return !findings.linked[node]; }));
 }

@@ -21,13 +21,19 @@ class ControlTest(CommandTest):
         self.assertCountEqual(self.sets("--goal", "erk=0,akt=0"), both)
         self.assertEqual(self.sets("--goal", "erk=0,akt=0", "--max-size", 1), [])
         self.assertEqual(self.sets("--goal", "erk=1"), [{}])
-        self.assertCountEqual(self.sets("--goal", "erk=0", "--candidates", "egf,mek=0"), [{"egf": 0}, {"mek": 0}])
-        self.assertEqual(self.sets("--goal", "erk=0", "--candidates", "egf,mek=0", "--keep", "glut"), [{"mek": 0}])
+        self.assertCountEqual(
+            self.sets("--goal", "erk=0", "--candidates", "egf,mek=0"), [{"egf": 0}, {"mek": 0}]
+        )
+        self.assertEqual(
+            self.sets("--goal", "erk=0", "--candidates", "egf,mek=0", "--keep", "glut"), [{"mek": 0}]
+        )
 
     def test_shares_of_a_family(self):
         problem = (*self.dataset("growth-factor"), "networks.csv")
         self.boolfit("identify", *problem)
-        text = self.boolfit("control", *problem, "--goal", "erk=0,akt=0", "--condition", "egf", "-o", "sets.csv").stdout
+        text = self.boolfit(
+            "control", *problem, "--goal", "erk=0,akt=0", "--condition", "egf", "-o", "sets.csv"
+        ).stdout
         self.assertIn("50%  inhibit ras\n", text)
         shares = {(row["inhibit"], row["activate"]): row["share"] for row in self.rows("sets.csv")}
         self.assertEqual((shares["ras", ""], shares["ras pi3k", ""]), ("0.5", "1"))
@@ -74,12 +80,16 @@ class VariantTest(CommandTest):
         for seed in range(3):
             rng = random.Random(seed)
             functions = self.draw(rng)
-            edges = sorted({(source, 1, node) for node, terms in functions.items() for source in "".join(terms)})
+            edges = sorted(
+                {(source, 1, node) for node, terms in functions.items() for source in "".join(terms)}
+            )
             data = self.data("data.csv", functions)
             self.assertEqual(self.record("suggest", self.pkn(edges), data)["suggestions"], [])
             edges.remove(rng.choice(edges))
             found = self.record("suggest", self.pkn(edges), data)
-            listed = {(one["source"], one["sign"], one["target"]): one["gain"] for one in found["suggestions"]}
+            listed = {
+                (one["source"], one["sign"], one["target"]): one["gain"] for one in found["suggestions"]
+            }
             gains = {}
             for edge in itertools.product(self.STIMULI + self.READOUTS, (1, -1), self.READOUTS):
                 if edge not in edges and edge[0] != edge[2]:
@@ -96,7 +106,9 @@ class VariantTest(CommandTest):
             self.data("data.csv", {"x": ["a"], "y": ["b"], "z": ["a", "b"]}),
         )
         found = self.record("suggest", *problem, "-o", "edges.csv")["suggestions"]
-        self.assertEqual({(one["source"], one["target"]) for one in found if one["rank"] == 1}, {("b", "z"), ("y", "z")})
+        self.assertEqual(
+            {(one["source"], one["target"]) for one in found if one["rank"] == 1}, {("b", "z"), ("y", "z")}
+        )
         self.assertEqual({one["experiment"] for one in found[0]["explains"]}, {"b", "b + c"})
         self.assertEqual([int(row["gain"]) for row in self.rows("edges.csv")], [one["gain"] for one in found])
         pool = self.write("pool.sif", "Y 1 z\nc 1 x\nother 1 z\n")
@@ -118,17 +130,23 @@ class VariantTest(CommandTest):
             files = self.data("first.csv", first), self.data("second.csv", second)
             found = self.record("compare", pkn, *files, "--evidence", 20, "-o", "functions.csv")
             self.assertCountEqual([one["node"] for one in found["differences"]], changed)
-            self.assertEqual({row["node"] for row in self.rows("functions.csv") if row["differs"] == "true"}, set(changed))
+            self.assertEqual(
+                {row["node"] for row in self.rows("functions.csv") if row["differs"] == "true"}, set(changed)
+            )
             self.assertEqual((found["separate"]["weight"], found["rewired"]["weight"]), (0, 0))
             rows = self.read("first.csv") + self.read("second.csv").split("\n", 1)[1]
             pooled = self.record("identify", pkn, self.write("both.csv", rows), "--replicates", "separate")
             self.assertEqual(found["shared"]["score"], pooled["score"])
 
     def test_one_change_upstream_explains_those_downstream(self):
-        pkn = self.pkn([("a", 1, "x"), ("b", 1, "x"), ("x", 1, "y"), ("a", 1, "y"), ("b", 1, "y"), ("y", 1, "z")])
+        pkn = self.pkn(
+            [("a", 1, "x"), ("b", 1, "x"), ("x", 1, "y"), ("a", 1, "y"), ("b", 1, "y"), ("y", 1, "z")]
+        )
         lines = {}
         for name, source in (("one", "a"), ("two", "b")):
-            header, *lines[name] = self.read(self.data(f"{name}.csv", {"x": [source], "y": ["x"], "z": ["y"]})).split()
+            header, *lines[name] = self.read(
+                self.data(f"{name}.csv", {"x": [source], "y": ["x"], "z": ["y"]})
+            ).split()
         rows = [f"{int(name == 'one')},{int(name == 'two')},{row}" for name in lines for row in lines[name]]
         data = self.write("lines.csv", "\n".join([f"TR:one:CellLine,TR:two:CellLine,{header}", *rows]))
         text = self.boolfit("compare", pkn, data, "--cell-lines", "one,two").stdout

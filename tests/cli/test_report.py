@@ -39,7 +39,8 @@ class ReportTest(CommandTest):
             page += f"<script>{PROBE}\nframeElement.seen = {probe}();</script>"
             frames += f'<iframe width="{width}" height="800" srcdoc="{html.escape(page)}"></iframe>'
         gather = """<script>onload = async () => document.title =
-            JSON.stringify(await Promise.all([...document.querySelectorAll('iframe')].map(f => f.seen)));</script>"""
+            JSON.stringify(await Promise.all([...document.querySelectorAll('iframe')].map(f => f.seen)))
+        </script>"""
         self.write("probed.html", f'<!DOCTYPE html><meta charset="utf-8">{gather}{frames}')
         command = [CHROMIUM, "--headless", "--disable-gpu", "--no-first-run", "--window-size=1300,900"]
         command += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -100,7 +101,9 @@ class ReportTest(CommandTest):
 
     def test_a_regulator_of_every_network_is_certain_whatever_its_terms(self):
         self.write("two.csv", "r0<-a,r0<-a+b\n" + "1,0\n" * 199 + "0,1\n")
-        self.boolfit("report", *self.independent_choices(1), "two.csv", "-o", "page.html", "--export", "parts")
+        self.boolfit(
+            "report", *self.independent_choices(1), "two.csv", "-o", "page.html", "--export", "parts"
+        )
         shares = {row["source"]: row["share"] for row in self.rows("parts/regulators.csv")}
         self.assertEqual(shares, {"a": "1", "b": "0.005"})
         self.assertIn(">&#60;1%<", self.read("page.html"))
