@@ -77,26 +77,33 @@ Advisers::Advisers(const kinetics::Committee& committee, const Dataset& plan, co
 }
 
 void Advisers::weigh_starts(const Dataset& data) {
-  // The mean square of the readouts' distances from the usual time 0.
-  const auto departure = [&](std::span<const Experiment> experiments) {
+  using Guess = double Regression::Guesses::*;
+  // The mean square of the readouts' distances from a guess at time 0.
+  const auto departure = [&](std::span<const Experiment> experiments, Guess guess) {
     double squares = 0, count = 0;
     for (const Experiment& experiment : experiments) {
       for (std::size_t r = 0; r < plan_.readouts.size() && !experiment.points.empty(); ++r) {
         const std::optional<double> start = measured(experiment.points.front(), plan_.readouts[r]);
         if (!start || regressions_[r].empty() || experiment.clamp(plan_.readouts[r])) continue;
-        squares += std::pow(*start - regressions_[r][1].guess(experiment, 0).mean, 2);
+        squares += std::pow(*start - regressions_[r][1].guess(experiment, 0).*guess, 2);
         ++count;
       }
     }
     return count > 0 ? squares / count : 0;
   };
   // Cross-validation cannot speak for an experiment that starts much further off than the training ones do,
-  // as one from another batch may.
+  // as one from another batch may. An untried treatment may shift the start too, so there the yardstick is
+  // what the known treatments leave unexplained.
   const auto count = static_cast<double>(data.experiments.size());
-  const double usual = 1.25 * departure(data.experiments) * (count + 1) / std::max(count - 1, 1.0);
+  const double margin = 1.25 * (count + 1) / std::max(count - 1, 1.0);
+  const std::array<Guess, 2> guesses{&Regression::Guesses::mean, &Regression::Guesses::ridge};
+  const std::array usual{margin * departure(data.experiments, guesses[0]),
+                         margin * departure(data.experiments, guesses[1])};
+  const std::vector<Literal> tried = treatments_of(data.experiments, plan_.stimuli);
   for (const Experiment& experiment : plan_.experiments) {
-    const double own = departure({&experiment, 1});
-    excess_.push_back(own > usual ? 1 - usual / own : 0);
+    const bool is_new = untried(experiment, tried, plan_.stimuli).has_value();
+    const double own = departure({&experiment, 1}, guesses[is_new]);
+    excess_.push_back(own > usual[is_new] ? 1 - usual[is_new] / own : 0);
   }
 }
 

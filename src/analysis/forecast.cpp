@@ -25,14 +25,6 @@ Blends blends_from(const std::vector<kinetics::Rehearsal>& rehearsals, const Dat
   return {{trials, experiments, false, noise}, {trials, experiments, true, noise}};
 }
 
-/// A treatment of the condition that is not among those `tried`.
-std::optional<Literal> untried(const Experiment& condition, const Dataset& plan,
-                               const std::vector<Literal>& tried) {
-  for (const Literal treatment : treatments_of({&condition, 1}, plan.stimuli))
-    if (!std::ranges::binary_search(tried, treatment)) return treatment;
-  return std::nullopt;
-}
-
 }  // namespace
 
 Prediction forecast(const Problem& problem, const Ensemble& ensemble, const Dataset& plan,
@@ -52,7 +44,7 @@ Prediction forecast(const Problem& problem, const Ensemble& ensemble, const Data
   const std::vector<Literal> tried = treatments_of(problem.data.experiments, plan.stimuli);
   std::map<bool, Blends> for_untried;
   const auto blends_for = [&](const Experiment& condition) -> const Blends& {
-    const std::optional<Literal> treatment = untried(condition, plan, tried);
+    const std::optional<Literal> treatment = untried(condition, tried, plan.stimuli);
     if (!treatment || !prediction.cross_validated) return usual;
     if (!for_untried.contains(treatment->value)) {
       Random random(options.seed);

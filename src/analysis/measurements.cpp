@@ -26,6 +26,13 @@ std::vector<Literal> treatments_of(std::span<const Experiment> experiments,
   return treatments;
 }
 
+std::optional<Literal> untried(const Experiment& condition, const std::vector<Literal>& tried,
+                               const std::vector<Node>& stimuli) {
+  for (const Literal treatment : treatments_of({&condition, 1}, stimuli))
+    if (!std::ranges::binary_search(tried, treatment)) return treatment;
+  return std::nullopt;
+}
+
 bool has_later_measurement(const Dataset& data) {
   bool found = false;
   later_measurements(data, [&](auto...) { found = true; });

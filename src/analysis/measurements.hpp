@@ -40,6 +40,10 @@ bool has_later_measurement(const Dataset& data);
 /// What the experiments apply, sorted: a stimulus as true, and an inhibitor as false.
 std::vector<Literal> treatments_of(std::span<const Experiment> experiments, const std::vector<Node>& stimuli);
 
+/// A treatment of the condition that is not among those `tried`.
+std::optional<Literal> untried(const Experiment& condition, const std::vector<Literal>& tried,
+                               const std::vector<Node>& stimuli);
+
 /// Data with some conditions left out, and those conditions.
 struct Fold {
   Dataset kept, left_out;

@@ -134,7 +134,10 @@ class RestTest(CommandTest):
         self.assertIn("on at rest in this fit: brake.", self.read("page.html"))
         forecast = ("--conditions", "none", "--measure", "brake", "-o", "forecast.csv")
         self.boolfit("predict", *self.brake, "out.csv", *forecast)
-        courses = {(row["readout"], round(float(row["mean"])), row["can_change"]) for row in self.rows("forecast.csv")}
+        courses = {
+            (row["readout"], round(float(row["mean"])), row["can_change"])
+            for row in self.rows("forecast.csv")
+        }
         self.assertEqual(courses, {("brake", 1, "none"), ("out", 0, "none")})
 
     def test_merged_parts_have_the_weight_of_the_whole(self):
