@@ -18,6 +18,7 @@ Blends blends_from(const std::vector<kinetics::Rehearsal>& rehearsals, const Dat
   for (const auto& [committee, left_out] : rehearsals) {
     Advisers advisers(committee, left_out, options.cancel);
     later_measurements(left_out, [&](std::size_t e, std::size_t t, std::size_t r, double value) {
+      throw_if_cancelled(options);
       trials.push_back({left_out.readouts[r], advisers.advise(e, t, r), value});
     });
   }

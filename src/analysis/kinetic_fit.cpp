@@ -74,6 +74,7 @@ void KineticFit::focus_on_all() {
 
 double KineticFit::evaluate(float* errors) {
   integrator_.run(stale_);
+  compared_ += errors_.size();
   const Scale usual = observations_.usual;
   double squares = 0;
   for (const Observations::Readout* readout : watched_) {

@@ -14,6 +14,8 @@ class KineticFit {
   const Model& model() const { return model_; }
   Typical typical() const { return typical_; }
   const Integrator& integrator() const { return integrator_; }
+  /// In the integrator's units, with an allowance for the measurements compared.
+  std::uint64_t work() const { return integrator_.work() + compared_ / (4 * block); }
   /// By node.
   const std::vector<Scale>& scales() const { return scales_; }
   /// The deviation of the noise that the costs assume.
@@ -55,6 +57,7 @@ class KineticFit {
   std::vector<bool> stale_;
   std::vector<const Observations::Readout*> watched_;
   double data_cost_ = 0;
+  std::uint64_t compared_ = 0;
   Law law_;
   /// For each watched readout: its measurements' errors, and a block for its scale's.
   std::vector<float> errors_, trial_errors_, slopes_;

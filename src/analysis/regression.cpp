@@ -10,17 +10,28 @@
 namespace boolfit {
 namespace {
 
-/// The mean of the values after time 0, weighted by their nearness to `time` on a logarithmic scale. An
-/// infinite `width` makes it the plain mean.
-double around(const Regression::Series& series, double time, double width) {
+/// The mean of the values around `time` and after time 0, weighted by their nearness as a ratio.
+double around(const Regression::Series& series, double time) {
+  constexpr std::ptrdiff_t reach = 8;
+  const auto& values = series.values;
+  const auto next = std::ranges::lower_bound(values, time, {}, &std::pair<double, double>::first);
   double sum = 0, weights = 0;
-  for (const auto& [when, value] : series.values) {
+  for (const auto& [when, value] : std::span(next - std::min(reach, next - values.begin()),
+                                             next + std::min(reach, values.end() - next))) {
     if (when <= 0 || time <= 0) continue;
-    const double weight = std::exp(-std::abs(std::log(when / time)) / width);
+    const double weight = std::min(when / time, time / when);
     sum += weight * value;
     weights += weight;
   }
   return weights > 0 ? sum / weights : series.at(time);
+}
+
+double later_mean(const Regression::Series& series) {
+  const auto later =
+      std::span(series.values).subspan(series.values.size() > 1 && series.values[0].first == 0);
+  double sum = 0;
+  for (const auto& [when, value] : later) sum += value;
+  return sum / static_cast<double>(later.size());
 }
 
 }  // namespace
@@ -49,6 +60,7 @@ std::vector<Regression::Series> Regression::series_of(const Dataset& data, Node 
 Regression::Regression(std::vector<Series> series, const std::vector<Node>& stimuli)
     : series_(std::move(series)) {
   assert(!series_.empty());
+  for (const Series& one : series_) level_ += later_mean(one) / static_cast<double>(series_.size());
   for (const Series& one : series_) treatments_.append_range(treatments_of({one.experiment, 1}, stimuli));
   sort_unique(treatments_);
 
@@ -84,15 +96,15 @@ const Regression::Fitted& Regression::fitted_at(double time) {
   Guesses& constant = fitted.constant;
   const auto count = static_cast<double>(series_.size());
   for (std::size_t e = 0, at = 0; e < series_.size(); ++e) {
-    const double value = series_[e].at(time), nearby = around(series_[e], time, 1);
+    const double value = series_[e].at(time), nearby = around(series_[e], time);
     constant.mean += value / count;
-    constant.level += around(series_[e], time, HUGE_VAL) / count;
     for (Guesses& effect : fitted.effects) {
       effect.ridge += ridge_[at] * value;
       effect.smooth += ridge_[at] * nearby;
       effect.loose += loose_[at++] * value;
     }
   }
+  constant.level = time > 0 ? level_ : constant.mean;
   for (const auto guess : {&Guesses::ridge, &Guesses::loose, &Guesses::smooth}) {
     constant.*guess = constant.mean;
     for (std::size_t i = 0; i < centre_.size(); ++i) constant.*guess -= centre_[i] * fitted.effects[i].*guess;

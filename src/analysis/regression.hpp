@@ -42,6 +42,7 @@ class Regression {
   const Fitted& fitted_at(double time);
 
   std::vector<Series> series_;
+  double level_ = 0;
   std::vector<Literal> treatments_;
   std::vector<double> centre_;  ///< By treatment, the share of experiments that apply it.
   /// By experiment and treatment, what turns values into effects under each penalty.

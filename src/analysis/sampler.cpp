@@ -112,9 +112,9 @@ void Sampler::redraw(Node node) {
 }
 
 void Sampler::settle(std::uint64_t work) {
-  const std::uint64_t end = fit_.integrator().work() + work;
+  const std::uint64_t end = fit_.work() + work;
   fit_.adapt();
-  for (Node node = 0; node < model().size() && fit_.integrator().work() < end; ++node) {
+  for (Node node = 0; node < model().size() && fit_.work() < end; ++node) {
     throw_if_cancelled(cancel_);
     if (adjustable(node)) refit_with_regulators(node);
   }
@@ -126,7 +126,7 @@ std::vector<Draw> Sampler::walk(double effort) {
   const double size = std::clamp(static_cast<double>(model().size()) / 30, 1.0, 2.5);
   const auto work = static_cast<std::uint64_t>(effort * usual_work * size * size);
   const auto sweeps = std::lround(effort * usual_sweeps);
-  const std::uint64_t end = fit_.integrator().work() + work;
+  const std::uint64_t end = fit_.work() + work;
   settle(work / 4);
   std::vector<Node> nodes(model().size());
   std::ranges::iota(nodes, 0);
@@ -136,12 +136,12 @@ std::vector<Draw> Sampler::walk(double effort) {
     random_.shuffle(nodes);
     for (const Node node : nodes) {
       throw_if_cancelled(cancel_);
-      if (fit_.integrator().work() >= end) break;
+      if (fit_.work() >= end) break;
       if (editable(node)) redraw(node);
       if (adjustable(node)) refit_with_regulators(node);
     }
     draws.push_back(draw());
-  } while (std::ssize(draws) < sweeps && fit_.integrator().work() < end);
+  } while (std::ssize(draws) < sweeps && fit_.work() < end);
   draws.erase(draws.begin(), draws.begin() + std::ssize(draws) / 2);
   return draws;
 }
