@@ -9,6 +9,9 @@
 namespace boolfit {
 namespace {
 
+/// Of a default search, for each of the many that are made here. The kinetic fit mends what it leaves.
+constexpr double search_effort = 0.002;
+
 /// One fit. It has one thread and a seed of its own, so it repeats wherever it runs.
 class Refit {
  public:
@@ -18,6 +21,7 @@ class Refit {
     options_.seed = seed;
     options_.shard = {};
     options_.limit = 1;
+    options_.effort = search_effort;
     found_ = identify(problem_, options_);
     throw_if_cancelled(options_);
     if (!found_.score || found_.networks.empty())
