@@ -44,19 +44,23 @@ def write_rows(path: Path, rows: list[dict[str, str]]) -> Path:
     return path
 
 
-def with_noise(folder: Path, scratch: Path, chance: random.Random) -> Path:
-    """The test data with the training data's noise, which shows in the spread of their values at time 0."""
+def fresh_coverage(folder: Path, forecast: Path) -> float:
+    """The share of test values within their intervals, once they have as much noise as the training data."""
     starts = [row for row in read_rows(folder / "data.csv") if row["DA:ALL"] == "0"]
     readouts = [name for name in starts[0] if name.startswith("DV:")]
     # Clipping at 0 hides some of the spread, so the wider readouts speak for all.
     spreads = [statistics.stdev(float(row[name]) for row in starts) for name in readouts]
     noise = round(20 * statistics.quantiles(spreads, n=3)[1]) / 20
-    rows = read_rows(folder / "test.csv")
-    for row in rows:
-        row.update(
-            {name: f"{min(1, max(0, chance.gauss(float(row[name]), noise))):.3f}" for name in readouts}
-        )
-    return write_rows(scratch / "noisy.csv", rows)
+    chance, truth, held = random.Random(folder.name), {}, []
+    for row in read_rows(folder / "test.csv"):
+        applied = frozenset(name[3:] for name in list(row)[1:] if name.startswith("TR:") and row[name] == "1")
+        truth[applied, row["DA:ALL"]] = row
+    for row in read_rows(forecast):
+        if row["time"] != "0" and row["can_change"] != "clamped":
+            exact = truth[frozenset(row["condition"].split(" + ")), row["time"]]["DV:" + row["readout"]]
+            value = min(1, max(0, chance.gauss(float(exact), noise)))
+            held.append(float(row["low"]) <= value <= float(row["high"]))
+    return statistics.mean(held)
 
 
 def shuffled(folder: Path, scratch: Path, chance: random.Random) -> Path:
@@ -79,12 +83,12 @@ def predict(arguments: argparse.Namespace, scratch: Path) -> None:
         files = [folder / "pkn.sif", folder / "data.csv", scratch / "networks.csv"]
         search = [arguments.boolfit, "identify", *files, *arguments.identify.split()]
         subprocess.run(search, check=False, capture_output=True)
-        command = [arguments.boolfit, "predict", *files, "--threads", arguments.threads, "--test"]
-        result, took = timed(*command, folder / "test.csv")
+        forecast = scratch / "forecast.csv"
+        options = ["--threads", arguments.threads, "--test", folder / "test.csv", "-o", forecast]
+        result, took = timed(arguments.boolfit, "predict", *files, *options)
         ratios.append(result["rmse"]["forecast"] / result["rmse"]["baseline"])
-        if (folder / "truth.csv").exists():
-            result, _ = timed(*command, with_noise(folder, scratch, random.Random(folder.name)))
-        coverages.append(result["coverage"])
+        simulated = (folder / "truth.csv").exists()
+        coverages.append(fresh_coverage(folder, forecast) if simulated else result["coverage"])
         print(f"{folder.name:16} ratio {ratios[-1]:.3f}, coverage {coverages[-1]:.3f}, {took}", flush=True)
     print(f"Ratio to the best baseline {statistics.geometric_mean(ratios):.3f}, at worst {max(ratios):.3f}.")
     print(f"Coverage {statistics.mean(coverages):.3f}, from {min(coverages):.3f} to {max(coverages):.3f}.")

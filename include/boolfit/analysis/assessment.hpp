@@ -9,7 +9,7 @@ namespace boolfit {
 struct AssessOptions {
   /// For each search. Its `effort` and `limit` are set here, and its threads and shard apply to the whole.
   IdentifyOptions search;
-  std::size_t shuffles = 99, folds = 5, resamples = 40;
+  std::size_t shuffles = 49, folds = 5, resamples = 40;
   /// Told how many of how many fits are done, by one thread at a time.
   std::function<void(std::size_t, std::size_t)> progress{};
 };
