@@ -16,7 +16,8 @@ namespace {
 std::optional<Wiring> weigh_wiring(const std::vector<Problem>& problems, const std::vector<Fitted>& networks,
                                    const FitOptions& options) {
   Wiring wiring;
-  std::vector<std::set<Function>> functions(problems.front().pkn.size());
+  // With a constant's value.
+  std::vector<std::set<std::pair<Function, bool>>> functions(problems.front().pkn.size());
   for (std::size_t k = 0; k < problems.size(); ++k) {
     const Network& network = networks[k].draft.network;
     std::optional<Fitted> fitted =
@@ -26,10 +27,15 @@ std::optional<Wiring> weigh_wiring(const std::vector<Problem>& problems, const s
     wiring.networks.push_back(std::move(*fitted));
     const std::vector<bool> used = used_nodes(network, problems[k].data);
     for (Node node = 0; node < used.size(); ++node)
-      if (used[node]) functions[node].insert(network.functions[node]);
+      if (used[node]) {
+        const State& rest = wiring.networks.back().draft.start;
+        functions[node].emplace(network.functions[node],
+                                network.functions[node].empty() && !rest.empty() && rest[node]);
+      }
   }
   for (Node node = 0; node < functions.size(); ++node) {
-    wiring.size += std::ranges::distance(functions[node] | std::views::join | std::views::join);
+    wiring.size +=
+        std::ranges::distance(functions[node] | std::views::keys | std::views::join | std::views::join);
     if (functions[node].size() < 2) continue;
     wiring.differing.push_back(node);
     wiring.differences += functions[node].size() - 1;
@@ -78,9 +84,9 @@ Comparison compare_data(const std::vector<Problem>& problems, const CompareOptio
   for (std::size_t first = 0; const Problem& problem : problems) {
     Fitted& part = parts.emplace_back(common, 0, joint.score - joint.weight, std::vector<Misfit>());
     for (Misfit misfit : joint.misfits) {
-      if (misfit.suspect.experiment < first ||
-          (misfit.suspect.experiment -= first) >= problem.data.experiments.size())
-        continue;
+      std::size_t& e = misfit.suspect.experiment;
+      if (e < first || e >= first + problem.data.experiments.size()) continue;
+      e -= first;
       part.weight += misfit.payment;
       part.misfits.push_back(misfit);
     }

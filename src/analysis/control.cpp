@@ -185,7 +185,8 @@ class ControlSearch {
       for_each(works & ~unprovable, [&](std::size_t set) { tallies_[set].works += copies; });
       for_each(open | (works & unprovable), [&](std::size_t set) { tallies_[set].undecided += copies; });
       const Sets doubtful = open & ~unprovable;
-      if (doubtful.none() || !explorable() || (doubt_count_ += doubtful.count(), !explorable())) continue;
+      if (doubtful.none() || !explorable()) continue;
+      doubt_count_ += doubtful.count();
       const std::lock_guard lock(mutex_);
       for_each(doubtful, [&](std::size_t set) { doubts_.push_back({set, c}); });
     }

@@ -15,6 +15,7 @@ Circuit::Circuit(const Network& network, const State& from, std::span<const Lite
   for (const auto [node, value] : condition) state[node] = value, clamped.set(node);
   // Depth first against the edges: a node is entered, and after its regulators left.
   std::vector<std::pair<Node, bool>> path;
+  path.reserve(from.size());
   for (const Literal literal : goal) path.emplace_back(literal.node, false);
   while (!path.empty()) {
     const auto [node, leaving] = path.back();

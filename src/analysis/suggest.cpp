@@ -109,6 +109,7 @@ class Suggester {
     found_.edges.clear();
     // An edge can only mend what lies downstream of it.
     std::vector<Node> contradicted;
+    contradicted.reserve(found_.base.misfits.size());
     for (const Misfit& misfit : found_.base.misfits) contradicted.push_back(misfit.suspect.measurement.node);
     const std::vector<bool> upstream = upstream_of(problem_.pkn, contradicted);
     std::erase_if(edges, [&](Edge edge) { return !upstream[edge.target]; });
@@ -120,6 +121,7 @@ class Suggester {
 
   void adopt(std::vector<EdgeTrial> trials) {
     std::vector<std::optional<Fitted>> fits;
+    fits.reserve(trials.size());
     for (EdgeTrial& trial : trials) fits.emplace_back(std::move(trial.fitted));
     if (!suits_local_search(problem_, options_)) {
       fits.resize(std::min(fits.size(), 4 * searched_edges));

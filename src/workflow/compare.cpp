@@ -98,25 +98,11 @@ void load_data_sets(const CompareRequest& request, CompareResult& result, const 
 /// Empty where the network does not use the node.
 std::optional<std::string> function_in(const CompareResult& result, const Wiring& wiring, std::size_t k,
                                        Node node) {
-  const Network& network = wiring.networks[k].draft.network;
+  const auto& [network, rest] = wiring.networks[k].draft;
   if (!used_nodes(network, result.problems[k].data)[node]) return std::nullopt;
+  if (network.functions[node].empty())
+    return rest.empty() ? "never changes" : rest[node] ? "always on" : "always off";
   return formula(network.functions[node], result.inputs.problem.pkn);
-}
-
-/// The nodes without a function whose constant value is not the same in all data sets.
-std::vector<std::string> other_constants(const CompareResult& result) {
-  const Pkn& pkn = result.inputs.problem.pkn;
-  std::array<State, 2> seen{State(pkn.size()), State(pkn.size())};
-  for (const Fitted& fitted : result.found.rewired.networks) {
-    const auto& [network, start] = fitted.draft;
-    const std::vector<bool> used = used_nodes(network, result.inputs.problem.data);
-    for (Node node = 0; node < start.size(); ++node)
-      if (used[node] && network.functions[node].empty()) seen[start[node]].set(node);
-  }
-  std::vector<std::string> names;
-  for (Node node = 0; node < pkn.size(); ++node)
-    if (seen[0][node] && seen[1][node]) names.push_back(pkn.name(node));
-  return names;
 }
 
 /// What the separate networks pay together.
@@ -137,7 +123,7 @@ void write_functions(OutputFile& file, const CompareResult& result) {
   for (Node node = 0; node < pkn.size(); ++node)
     for (std::size_t k = 0; k < result.names.size(); ++k)
       if (const auto function = function_in(result, wiring, k, node);
-          function && (!function->empty() || std::ranges::contains(wiring.differing, node)))
+          function && !std::ranges::binary_search(result.inputs.problem.data.stimuli, node))
         file.write(fmt::format("{},{},{},{}\n", csv_cell(pkn.name(node)),
                                std::ranges::contains(wiring.differing, node), csv_cell(result.names[k]),
                                csv_cell(*function)));
@@ -201,7 +187,7 @@ std::string summary(const CompareResult& result) {
     text += fmt::format("\n  {}\n", pkn.name(node));
     for (std::size_t k = 0; k < result.names.size(); ++k) {
       const std::string function = function_in(result, rewired, k, node).value_or("not used");
-      text += fmt::format("    in {}: {}\n", result.names[k], function.empty() ? "never changes" : function);
+      text += fmt::format("    in {}: {}\n", result.names[k], function);
     }
   }
   if (rewired.differences) text += '\n';
@@ -213,8 +199,6 @@ std::string summary(const CompareResult& result) {
   for (const Wiring& other : found.alternatives)
     text += fmt::format("Differences in {} do about as well (score {}).\n",
                         boost::join(names_of(other.differing, pkn), " and "), other.score);
-  if (const auto names = other_constants(result); !names.empty())
-    text += fmt::format("Always on in one data set and always off in another: {}.\n", listing(names));
   return text + "The shared networks are the best found, and are not proved best.\n";
 }
 
@@ -241,8 +225,7 @@ std::string json(const CompareResult& result) {
                {"rewired", totals_json(found.rewired)},
                {"cost", found.shared.weight - apart(found).weight},
                {"differences", differences_json(result, found.rewired)},
-               {"alternatives", std::move(alternatives)},
-               {"constants", other_constants(result)}});
+               {"alternatives", std::move(alternatives)}});
   return json_text(json) + '\n';
 }
 

@@ -10,7 +10,7 @@ struct CompareOptions : IdentifyOptions {
   std::function<void(const char*, std::size_t, std::size_t)> report;
 };
 
-/// A network for each data set. Each has its own resting state.
+/// A network for each data set. A node without a function differs if it rests at different values.
 struct Wiring {
   std::vector<Fitted> networks;
   /// The nodes that have different functions in the networks that use them, and their functions beyond the

@@ -29,12 +29,13 @@ class JointAnnealer {
                 std::uint64_t seed)
       : options_(options),
         nodes_(space.size()),
+        from_rest_(starts_at_rest(specimens.front().timeline.rest)),
         own_price_(options.size_price / std::ssize(specimens)),
         penalty_(penalty),
         random_(seed) {
     for (std::size_t k = 0; k < specimens.size(); ++k) {
       benches_.emplace_back(specimens[k], space, own_price_, random_()).load(drafts[k]);
-      functions_.emplace_back(nodes_);
+      accepted_.emplace_back(nodes_);
     }
     remember();
   }
@@ -66,7 +67,26 @@ class JointAnnealer {
     Weight score = 0, differences = 0;
   };
 
+  /// A node without a function is a constant, which could otherwise switch between wirings at no cost.
+  struct Behaviour {
+    Terms function;
+    bool always_on = false;
+  };
+
   Simulator& simulator(std::size_t k) { return benches_[k].simulator; }
+
+  bool always_on(std::size_t k, Node node) {
+    return from_rest_ && simulator(k).function(node).empty() && simulator(k).starts_on(node) &&
+           !benches_[k].instance.space.input[node];
+  }
+  Behaviour behaviour(std::size_t k, Node node) { return {simulator(k).function(node), always_on(k, node)}; }
+  bool behaves_so(std::size_t k, Node node, const Terms& function, bool on) {
+    return simulator(k).function(node) == function && always_on(k, node) == on;
+  }
+  void set(std::size_t k, Node node, const Behaviour& wanted) {
+    simulator(k).set_function(node, wanted.function);
+    if (always_on(k, node) != wanted.always_on) simulator(k).flip_start(node, std::nullopt);
+  }
 
   Tally tally(std::vector<Node>* differing = nullptr) {
     Tally sum;
@@ -78,7 +98,7 @@ class JointAnnealer {
         const Terms& terms = simulator(k).function(node);
         bool first = true;
         for (std::size_t j = 0; j < k; ++j)
-          first &= !simulator(j).live(node) || simulator(j).function(node) != terms;
+          first &= !simulator(j).live(node) || !behaves_so(j, node, terms, always_on(k, node));
         distinct += first;
         for (const Mask term : terms)
           sum.score += std::popcount(term) * (first * options_.size_price - own_price_);
@@ -98,7 +118,7 @@ class JointAnnealer {
   void remember() {
     for (std::size_t k = 0; k < benches_.size(); ++k) {
       simulator(k).commit();
-      for (Node node = 0; node < nodes_; ++node) functions_[k][node] = simulator(k).function(node);
+      for (Node node = 0; node < nodes_; ++node) accepted_[k][node] = behaviour(k, node);
     }
     differing_.clear();
     const Tally sum = tally(&differing_);
@@ -126,8 +146,7 @@ class JointAnnealer {
       if (j == k) continue;
       const Weight room = most - scores() + 2 * present_penalty_;
       for (const Node node : nodes)
-        if (!unused_only || !simulator(j).live(node))
-          simulator(j).set_function(node, simulator(k).function(node));
+        if (!unused_only || !simulator(j).live(node)) set(j, node, behaviour(k, node));
       hopeful = simulator(j).update(simulator(j).committed_score() + room);
     }
     if (hopeful && cost() <= most &&
@@ -142,9 +161,10 @@ class JointAnnealer {
     benches_[k].annealer.run(1, temperature_);
     changed_.clear();
     for (Node node = 0; node < nodes_; ++node)
-      if (simulator(k).function(node) != functions_[k][node]) changed_.push_back(node);
+      if (!behaves_so(k, node, accepted_[k][node].function, accepted_[k][node].always_on))
+        changed_.push_back(node);
     if (changed_.empty() || share(k, changed_, most, false) || share(k, changed_, most, true)) return;
-    for (const Node node : changed_) simulator(k).set_function(node, functions_[k][node]);
+    for (const Node node : changed_) set(k, node, accepted_[k][node]);
     simulator(k).update(std::numeric_limits<Weight>::max() / 2);
     simulator(k).commit();
     remember();
@@ -180,12 +200,13 @@ class JointAnnealer {
 
   const IdentifyOptions& options_;
   Node nodes_;
+  bool from_rest_;
   Weight own_price_, penalty_, present_penalty_ = 0;
   double temperature_ = 0;
   std::mt19937_64 random_;
   std::deque<Workbench> benches_;
   // As last accepted.
-  std::vector<std::vector<Terms>> functions_;
+  std::vector<std::vector<Behaviour>> accepted_;
   std::vector<Node> differing_;
   Weight differences_ = 0, shared_size_ = 0;  // The latter corrects the simulators' own prices.
   std::vector<Node> changed_;

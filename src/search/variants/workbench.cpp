@@ -11,12 +11,12 @@
 namespace boolfit::search {
 namespace {
 
-const Problem& within_simulation_limit(const Problem& problem, const Space& space) {
+Schedule schedule_within_limit(const Instance& instance) {
   // Each thread holds a few copies of every word.
   constexpr std::size_t most_words = 4'000'000;
-  if (Schedule::words_for(problem, space) > most_words)
+  if (Schedule::words_for(instance.problem, instance.space) > most_words)
     throw InputError("the problem is too large to try its variants; use fewer --experiments or --readouts");
-  return problem;
+  return Schedule(instance);
 }
 
 /// Without those that the space lacks, and sorted as the annealer keeps them, so that equal functions compare
@@ -42,10 +42,10 @@ Fitted weighed(const Network& network, Witness witness, const Instance& instance
 }  // namespace
 
 Specimen::Specimen(const Problem& of, const Space& space, const FitOptions& fit_options)
-    : problem(within_simulation_limit(of, space)),
+    : problem(of),
       options(fit_options),
       timeline(of, space, options, Leniency::all),
-      schedule(instance(space, 0)) {}
+      schedule(schedule_within_limit(instance(space, 0))) {}
 
 Instance Specimen::instance(const Space& space, Weight price) const {
   return {.problem = problem,

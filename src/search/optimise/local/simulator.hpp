@@ -24,6 +24,7 @@ class Simulator {
   std::uint64_t work() const { return work_; }
   const Terms& function(Node node) const { return nodes_[node].function; }
   Mask support(Node node) const { return nodes_[node].support; }
+  bool starts_on(Node node) const { return values(node)[0] & 1; }
   bool live(Node node) const { return nodes_[node].users > 0; }
   bool regulates(Node node) const { return nodes_[node].users > (instance_.space.readout[node] ? 1U : 0U); }
   Weight payment(Node node) const { return nodes_[node].payment; }
