@@ -10,7 +10,7 @@ namespace boolfit {
 namespace {
 
 /// Of a default search, for each of the many that are made here. The kinetic fit mends what it leaves.
-constexpr double search_effort = 0.002;
+constexpr double search_effort = 0.0067;
 
 /// One fit. It has one thread and a seed of its own, so it repeats wherever it runs.
 class Refit {

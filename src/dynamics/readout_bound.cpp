@@ -32,7 +32,7 @@ void keep_liveliest(Dataset& data, Node readout, int factor) {
 
 struct ReadoutBound::Alone {
   Problem problem;
-  std::optional<Tabulator> tabulator;
+  std::unique_ptr<Tabulator> tabulator;
   std::vector<char> excused;
   std::shared_ptr<const Trace> rival;
   std::map<std::vector<Node>, std::optional<Tabulator::Result>> by_cone;
@@ -83,7 +83,7 @@ Tabulator::Result ReadoutBound::weigh(const Network& network, const std::shared_
     alone.problem.constraints.rest = Rest::none;  // Which can only lower the weight.
     alone.problem.data.readouts = {readout};
     keep_liveliest(alone.problem.data, readout, factor_);
-    alone.tabulator.emplace(alone.problem, semantics_, factor_, limits_);
+    alone.tabulator = std::make_unique<Tabulator>(alone.problem, semantics_, factor_, limits_);
     alone.tabulator->start_as(problem_.data);
   }
   Tabulator::Result sum;

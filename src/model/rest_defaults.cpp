@@ -10,14 +10,14 @@
 namespace boolfit {
 namespace {
 
-// The median distance between two draws of a normal distribution, in standard deviations.
-constexpr double median_gap = 0.9539;
+// The median size of a draw from a normal distribution, in standard deviations.
+constexpr double median_size = 0.6745;
 // Of the factor, for each unit of noise.
 constexpr double price_per_noise = 1;
 // A value is clearly on or off this far from 0.5, and further where the noise is great.
 constexpr double least_margin = 0.1, margin_in_noise = 2;
 // So many of the starting values, or of the untreated readouts, must speak against the start rule.
-constexpr double dissenting_starts = 0.1, swinging_readouts = 0.2;
+constexpr double dissenting_starts = 0.1, swinging_readouts = 0.2, changing_readouts = 0.5;
 
 /// By readout, its values in time order where it is not clamped.
 std::map<Node, std::vector<double>> courses(const Experiment& experiment, std::size_t first_point) {
@@ -36,6 +36,30 @@ std::map<Node, std::vector<double>> starting_values(const Dataset& data) {
       if (!experiment.clamp(node)) result[node].push_back(value);
   }
   return result;
+}
+
+/// First and second differences of successive values that read the same, each scaled to the noise in one
+/// value.
+struct Roughness {
+  void add(const std::map<Node, std::vector<double>>& series) {
+    for (const auto& [node, values] : series) {
+      for (std::size_t i = 1, run = 1; i < values.size(); ++i) {
+        run = (values[i] < 0.5) == (values[i - 1] < 0.5) ? run + 1 : 1;
+        if (run >= 2) steps.push_back(std::abs(values[i] - values[i - 1]) / std::sqrt(2.0));
+        if (run >= 3)
+          bends.push_back(std::abs(values[i] - 2 * values[i - 1] + values[i - 2]) / std::sqrt(6.0));
+      }
+    }
+  }
+
+  std::vector<double> steps, bends;
+};
+
+double deviation(std::vector<double>& sizes) {
+  if (sizes.empty()) return 0;
+  const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>(sizes.size() / 2);
+  std::ranges::nth_element(sizes, middle);
+  return *middle / median_size;
 }
 
 std::optional<bool> clear_value(double value, double margin) {
@@ -66,34 +90,32 @@ std::string untreated_swings(const Problem& problem, double margin) {
     };
     if (std::ranges::any_of(experiment.clamps, treats)) continue;
     const auto all = courses(experiment, 0);
-    std::vector<Node> swinging;
+    std::vector<Node> swinging, changing;
     for (const auto& [node, values] : all) {
       int turns = 0;
       std::optional<bool> last;
       for (const double value : values)
         if (const auto clear = clear_value(value, margin)) turns += std::exchange(last, clear) == !*clear;
+      if (turns >= 1) changing.push_back(node);
       if (turns >= 2) swinging.push_back(node);
     }
     if (static_cast<double>(swinging.size()) > swinging_readouts * static_cast<double>(all.size()))
       return fmt::format("untreated cells keep changing, as {} does", problem.pkn.name(swinging[0]));
+    if (static_cast<double>(changing.size()) > changing_readouts * static_cast<double>(all.size()))
+      return fmt::format("untreated cells change, as {} does", problem.pkn.name(changing[0]));
   }
   return "";
 }
 
 }  // namespace
 
+// A steady trend widens the steps but not the bends, so the lesser of the two estimates counts.
 double noise_level(const Dataset& data) {
-  std::vector<double> gaps;
-  const auto add_gaps = [&](const std::map<Node, std::vector<double>>& series) {
-    for (const auto& [node, values] : series)
-      for (std::size_t i = 1; i < values.size(); ++i) gaps.push_back(std::abs(values[i] - values[i - 1]));
-  };
-  for (const Experiment& experiment : data.experiments) add_gaps(courses(experiment, 1));
-  if (gaps.empty()) add_gaps(starting_values(data));
-  if (gaps.empty()) return 0;
-  const auto middle = gaps.begin() + static_cast<std::ptrdiff_t>(gaps.size() / 2);
-  std::nth_element(gaps.begin(), middle, gaps.end());
-  return *middle / median_gap;
+  Roughness roughness;
+  for (const Experiment& experiment : data.experiments) roughness.add(courses(experiment, 1));
+  if (roughness.steps.empty()) roughness.add(starting_values(data));
+  const double by_steps = deviation(roughness.steps);
+  return roughness.bends.empty() ? by_steps : std::min(by_steps, deviation(roughness.bends));
 }
 
 RestChoice choose_rest(const Problem& problem) {

@@ -6,7 +6,7 @@
 
 namespace boolfit::search {
 
-/// Ends a run once more work is unlikely to change its answer. Work is counted in ticks, of about two
+/// Ends a run once more work is unlikely to change its answer. Work is counted in ticks, of a few
 /// nanoseconds each, so that a run on one thread repeats exactly.
 class Budget {
  public:
@@ -14,6 +14,7 @@ class Budget {
   void allow(double effort) { limit_ = effort > 0 ? effort * usual_ticks : 0; }
 
   void spend(std::uint64_t ticks) { ticks_ += ticks; }
+  std::uint64_t ticks() const { return ticks_; }
   /// The answer has changed, so it may well change again.
   void note_progress() { progress_ = ticks_.load(); }
   bool spent() const {
@@ -22,7 +23,7 @@ class Budget {
   }
 
  private:
-  static constexpr double usual_ticks = 2e10;
+  static constexpr double usual_ticks = 6e9;
 
   double limit_ = 0;
   std::atomic<std::uint64_t> ticks_ = 0, progress_ = 0;

@@ -71,7 +71,7 @@ class Identifier {
   void plant(Timeline timeline) {
     forest_.clear();
     timeline_ = std::move(timeline);
-    instance_.emplace(Instance{problem_, space_, *timeline_, options_, options_.semantics});
+    instance_ = std::make_unique<Instance>(Instance{problem_, space_, *timeline_, options_, options_.semantics});
     instance_->observable = options_.family == FamilyKind::all || !has_boxes(*instance_);
     instance_->sized = options_.family == FamilyKind::mincard || options_.force_size;
     by_size_ = instance_->sized;
@@ -244,6 +244,7 @@ class Identifier {
   void count_work() {
     for (const auto& [name, field] : counter_names)
       result_.statistics.counters.emplace_back(name, context_.counters().*field);
+    result_.statistics.counters.emplace_back("ticks", context_.budget.ticks());
   }
 
   const Problem& problem_;
@@ -252,7 +253,7 @@ class Identifier {
   const Space space_;
   Context context_;
   std::optional<Timeline> timeline_;
-  std::optional<Instance> instance_;
+  std::unique_ptr<Instance> instance_;
   Forest forest_;
   Family unlike_{space_.size()};
   Incumbent incumbent_;
@@ -277,8 +278,9 @@ Identification keep_true_positives(const Problem& problem, const IdentifyOptions
   std::vector<std::size_t> kept;
   for (std::size_t index = 0; index < fits.size(); ++index) {
     const Weight room = most - options.size_price * static_cast<Weight>(result.networks.network_size(index));
-    if (fits[index].weight && *fits[index].weight <= room) kept.push_back(index);
-    tally.undecided += !fits[index].weight && fits[index].bound <= room;
+    const std::optional<Weight> weight = fits[index].weight;
+    if (weight && *weight <= room) kept.push_back(index);
+    tally.undecided += !weight && fits[index].bound <= room;
   }
   result.networks = result.networks.select(kept);
   result.true_positives = tally;

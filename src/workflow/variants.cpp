@@ -20,7 +20,7 @@ void check_variants(const VariantRequest& request) {
 IdentifyOptions variant_options(const VariantRequest& request, VariantResult& result, Job& job) {
   // Of identify's budget, for a problem of the usual size. These commands make several searches, and go on to
   // improve on them.
-  constexpr double usual_effort = 0.005, usual_edges = 70;
+  constexpr double usual_effort = 0.0167, usual_edges = 70;
   const Problem& problem = result.inputs.problem;
   if (problem.data.experiments.empty()) throw InputError("there are no experiments to fit");
   IdentifyOptions options;

@@ -286,7 +286,8 @@ TEST_CASE("a cancelled run claims only what is true", "[identify]") {
     cancel = reports == 0;
     test.options.cancel = &cancel;
     test.options.progress = [&cancel, left = reports](const Progress&) mutable {
-      if (left && --left == 0) cancel = true;
+      if (left == 1) cancel = true;
+      left -= left > 0;
     };
   };
   for_each_case(100, tolerances, adjust, check_claims);

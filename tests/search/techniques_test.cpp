@@ -131,7 +131,7 @@ TEST_CASE("a budget ends the search at the same point each time, with a network"
   IdentifyOptions options;
   options.threads = 1;
   options.size_price = 5;
-  options.effort = 1e-4;
+  options.effort = 3e-4;
   options.tuning.annealing_delay = 0;
   options.tuning.slice_work = 5'000;
   options.semantics = GENERATE(Semantics::general, Semantics::synchronous);

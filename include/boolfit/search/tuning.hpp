@@ -40,7 +40,7 @@ namespace boolfit {
   X(hardening,                1, 0, 1,       "forbid a soft literal that alone would pass the best score")    \
   X(annealing_share,         50, 0, 1'000,   "the time of local search, as a percentage of the solver's")      \
   X(annealing_edits,         20, 1, 1 << 20, "edits for each edge in the shortest cycle of annealing")         \
-  X(annealing_delay,  1'000'000, 0, 1 << 30, "ticks before local search begins, tenfold without a rest rule")  \
+  X(annealing_delay,  1'000'000, 0, 1 << 30, "ticks before local search begins, 30 times that without a rest rule")  \
   X(neighbourhood_share,     50, 0, 100,     "the percentage of that time which goes to large neighbourhoods")   \
   X(neighbourhood_delay,  2'000, 0, 1 << 20, "ticks of annealing for each node and time point before the first") \
   X(neighbourhood_work,      50, 1, 1 << 20, "propagations for each node and time point in one of them")       \

@@ -63,8 +63,10 @@ Mask reached_before(const Space& space, const std::vector<Draft>& drafts, Node n
 void keep_admissible(const Space& space, std::vector<Draft>& drafts) {
   if (space.controllable) number_reached(space, drafts, &Draft::function);
   std::vector<Node> pending;
-  for (Node node = 0; node < space.size(); ++node)
-    if ((drafts[node].inside = drafts[node].demand && drafts[node].demand->moves)) pending.push_back(node);
+  for (Node node = 0; node < space.size(); ++node) {
+drafts[node].inside = drafts[node].demand && drafts[node].demand->moves;
+if (drafts[node].inside) pending.push_back(node);
+}
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const Node node = pending[next];
     Draft& draft = drafts[node];

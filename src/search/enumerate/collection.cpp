@@ -80,6 +80,7 @@ Collection::Ref Collection::functions(const Side& side) {
   const auto [entry, added] = functions_.try_emplace(&side, Zdd::end);
   if (!added) return entry->second;
   std::vector<ZddBuilder::Key> fixed;
+  fixed.reserve(side.fixed.size());
   for (const Mask term : side.fixed) fixed.push_back(builder_.key({side.node, term}));
   std::sort(fixed.rbegin(), fixed.rend());
   for (const auto key : fixed) entry->second = builder_.make(key, Zdd::none, entry->second);
@@ -111,6 +112,7 @@ void Collection::absorb_boxes() {
     unions_.push_back(product);
     if (builder_.vertex_count() < vertex_limit_) continue;
     std::vector<Ref*> roots;
+    roots.reserve(unions_.size() + functions_.size());
     for (Ref& some : unions_) roots.push_back(&some);
     for (auto& [side, listed] : functions_) roots.push_back(&listed);
     builder_.keep_only(roots);

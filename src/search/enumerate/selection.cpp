@@ -61,9 +61,9 @@ Family find_unlike(const Forest& whole, const IdentifyOptions& options, Context&
   std::deque<Side> sides;
   std::vector<BoxBlocker> blockers(forest.size());
   std::size_t exhausted = 0;
-  const std::size_t most_turns = 3 * std::min<std::size_t>(options.limit, 1 << 20) + 10;
+  // Where most turns fail, choosing among enumerated networks is quicker.
   for (std::size_t turn = 0;
-       turn < most_turns && found.size() < options.limit && exhausted < forest.size() && !context.cancelled();
+       turn < 3 * found.size() + 3 && found.size() < options.limit && exhausted < forest.size() && !context.cancelled();
        ++turn) {
     std::vector<NodeTerm> worn;
     worn.reserve(uses.size());

@@ -81,6 +81,7 @@ Zdd best_candidates(const Problem& problem, const Space& space, const IdentifyOp
   if (options.family != FamilyKind::all) members = builder.minimal(members);
   const Zdd all = builder.zdd(members);
   std::vector<unsigned> shares;
+  shares.reserve(all.terms.size());
   for (const auto [node, literals] : all.terms)
     shares.push_back((node * 31 + literals) * 0x9E3779B97F4A7C15 >> 40);
   return all.part(shares, options.shard.count, options.shard.index);

@@ -108,7 +108,7 @@ class NetworkWeigher {
     result.weight = result.bound = table->weight;
     result.rmse = table->rmse;
     if (result.false_positive()) result.obstacle = table->obstacle;
-    if (sink) sink(index, *table->witness);
+    if (table->witness) sink(index, *table->witness);
     return true;
   }
 

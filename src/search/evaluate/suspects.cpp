@@ -13,6 +13,7 @@ namespace {
 
 void confine(Subtree& subtree, const Zdd& networks, Weight price) {
   std::vector<Lit> used;
+  used.reserve(networks.terms.size());
   // A control node's terms are not part of the search.
   for (const NodeTerm term : networks.terms)
     used.push_back(term.literals ? subtree.functions().uses(term) : subtree.encoding.new_literal());

@@ -141,7 +141,7 @@ class BranchAndBound {
   // A better network tightens the bound on each soft literal, and shows the solver where to look.
   void search_locally(Subtree& subtree, std::uint64_t ticks, Weight& followed) {
     Heuristics& heuristics = *task_.heuristics;
-    heuristics.take_turn(ticks);
+    heuristics.take_turn(ticks, subtree.score.bound());
     const Tuning& tuning = subtree.instance().tuning();
     while (heuristics.due() && tuning.annealing_share && context_.pool.idle() &&
            serving_ + 1 < context_.pool.size()) {

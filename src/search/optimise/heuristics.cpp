@@ -9,16 +9,16 @@ Heuristics::Heuristics(const Problem& problem, const Space& space, const FitOpti
       options_(options),
       incumbent_(incumbent),
       context_(context),
-      delay_(options.tuning.annealing_delay * (problem.constraints.rest == Rest::none ? 10 : 1)) {}
+      delay_(options.tuning.annealing_delay * (problem.constraints.rest == Rest::none ? 30 : 1)) {}
 
 const Schedule& Heuristics::schedule() {
   std::call_once(prepared_, [&] {
     FitOptions plain = options_;
     plain.tuning.move_closure = 0;
-    instance_.emplace(Instance{problem_, space_, timeline_.emplace(problem_, space_, plain, Leniency::all),
-                               options_, options_.semantics});
+    timeline_ = std::make_unique<Timeline>(problem_, space_, plain, Leniency::all);
+    instance_ = std::make_unique<Instance>(problem_, space_, *timeline_, options_, options_.semantics);
     instance_->size_price = options_.size_price;
-    schedule_.emplace(*instance_);
+    schedule_ = std::make_unique<Schedule>(*instance_);
   });
   return *schedule_;
 }
@@ -64,9 +64,11 @@ std::uint64_t Heuristics::run(Worker& worker, std::uint64_t ticks) {
   return used;
 }
 
-void Heuristics::take_turn(std::uint64_t ticks) {
+void Heuristics::take_turn(std::uint64_t ticks, Weight bound) {
+  // While a proof is far off, the network is all that the run may end with.
+  const bool hopeless = solver_ticks_ > 30 * options_.tuning.annealing_delay && 5 * bound < 4 * incumbent_.cost();
   solver_ticks_ += ticks;
-  const std::uint64_t earned = solver_ticks_ * options_.tuning.annealing_share / 100, used = own_ticks_;
+  const std::uint64_t used = own_ticks_, earned = earned_ += ticks * options_.tuning.annealing_share / (hopeless ? 25 : 100);
   if (!due() || earned <= used) return;
   std::unique_ptr<Worker> worker = borrow();
   for (std::uint64_t spent = 0; spent < earned - used && !context_.cancelled();) {

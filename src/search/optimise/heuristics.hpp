@@ -14,7 +14,7 @@ class Heuristics {
              Context& context);
 
   /// The solver has worked for so many ticks. Gives local search its turn, unless other threads are at it.
-  void take_turn(std::uint64_t ticks);
+  void take_turn(std::uint64_t ticks, Weight bound);
   /// Searches on this thread for as long as `wanted` says.
   void serve(const std::function<bool()>& wanted);
   /// A network that the solver has found.
@@ -46,14 +46,14 @@ class Heuristics {
   std::uint64_t delay_;
 
   std::once_flag prepared_;
-  std::optional<Timeline> timeline_;
-  std::optional<Instance> instance_;
-  std::optional<Schedule> schedule_;
+  std::unique_ptr<Timeline> timeline_;
+  std::unique_ptr<Instance> instance_;
+  std::unique_ptr<Schedule> schedule_;
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<Worker>> idle_;
   std::optional<std::pair<std::vector<NodeTerm>, State>> suggestion_;
-  std::atomic<std::uint64_t> made_ = 0, solver_ticks_ = 0, own_ticks_ = 0;
+  std::atomic<std::uint64_t> made_ = 0, solver_ticks_ = 0, own_ticks_ = 0, earned_ = 0;
 };
 
 }  // namespace boolfit::search

@@ -169,15 +169,16 @@ void Objective::clear(Solver& solver) {
 }
 
 void Objective::notify(Solver& solver, Lit lit) {
-  if (slack_.value_or(0) == 0 || !is_soft(lit)) return;
+  const Weight slack = slack_.value_or(0);
+  if (slack == 0 || !is_soft(lit)) return;
   std::erase_if(incurred_, [&](Lit other) { return other == lit || !solver.is_true(other); });
   incurred_.push_back(lit);
   Weight sum = 0;
   for (const Lit other : incurred_) sum += remaining(other);
-  if (sum <= *slack_) return;
+  if (sum <= slack) return;
   std::vector<Lit> clause;
   for (const Lit other : incurred_) {
-    if (sum - remaining(other) > *slack_ && other != lit)
+    if (sum - remaining(other) > slack && other != lit)
       sum -= remaining(other);
     else
       clause.push_back(~other);

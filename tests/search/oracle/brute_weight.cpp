@@ -262,7 +262,7 @@ bool has_steady_states(const Problem& problem, const Network& network, const std
     if (network.functions[node].empty()) constant |= bit(node) & ~bits(problem.data.stimuli);
   bool found = false;
   for_each_subset(constant, [&](Bits values) {
-    found = found || std::ranges::all_of(problem.constraints.fixpoints, [&](const auto& column) {
+    found |= std::ranges::all_of(problem.constraints.fixpoints, [&](const auto& column) {
               const Pattern known = pattern(column);
               for (Bits x = 0; x < image.size(); ++x)
                 if (image[x] == x && known.matches(x) && (x & constant) == values) return true;

@@ -60,28 +60,29 @@ std::uint64_t LocalSearch::run(std::uint64_t ticks) {
   const std::uint64_t start = spent();
   while (spent() - start < ticks && !(instance_.options.cancel && *instance_.options.cancel)) {
     constexpr std::uint64_t batch = 256;
-    if (round_ == 0) begin_cycle();
+    if (cycle_progress_ == 0) begin_cycle();
     const std::uint64_t cycle_edits = rounds * round_edits_;
     if (constructing_) {
-      round_ = 1;
+      cycle_progress_ = 1;
       constructing_ = annealer_.construct(constructed_++);
       if (!constructing_) offer();
       continue;
     }
     // The last rounds only descend.
-    const double progress = static_cast<double>(round_) / (0.9 * static_cast<double>(cycle_edits));
+    const double progress = static_cast<double>(cycle_progress_) / (0.9 * static_cast<double>(cycle_edits));
     const double temperature = progress < 1 ? hottest * std::pow(coldest / hottest, progress) : 0;
     annealer_.run(batch, temperature * instance_.options.factor);
-    if ((round_ + batch) / round_edits_ != round_ / round_edits_) {
+    if ((cycle_progress_ + batch) / round_edits_ != cycle_progress_ / round_edits_) {
       if (progress < 0.8 && cycles_ > 1)
         simulator_.emphasise(static_cast<Weight>(noteworthy * instance_.options.factor));
       else
         simulator_.drop_emphasis();
       simulator_.reorder();
     }
-    if ((round_ += batch) < cycle_edits) continue;
+    cycle_progress_ += batch;
+    if (cycle_progress_ < cycle_edits) continue;
     offer();
-    round_ = 0;
+    cycle_progress_ = 0;
   }
   return spent() - start;
 }

@@ -32,7 +32,7 @@ class LocalSearch {
   Simulator simulator_;
   Annealer annealer_;
   std::optional<std::pair<std::vector<NodeTerm>, State>> suggestion_;
-  std::uint64_t cycles_ = 0, round_ = 0, round_edits_ = 0, shortest_round_ = 0;
+  std::uint64_t cycles_ = 0, cycle_progress_ = 0, round_edits_ = 0, shortest_round_ = 0;
   std::size_t constructed_ = 0;
   bool constructing_ = false;
 };

@@ -25,6 +25,7 @@ std::vector<bool> denoised(const std::vector<Weight>& leanings, Weight penalty) 
     for (const bool before : {false, true})
       costs[t][before] = std::min(from(t, before, false), from(t, before, true));
   std::vector<bool> values;
+  values.reserve(leanings.size());
   bool value = false;
   // An early change is the safer one, since it lets the nodes downstream follow.
   for (std::size_t t = 0; t < leanings.size(); ++t)
