@@ -62,8 +62,8 @@ class FolderLock {
 }  // namespace
 
 OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
-  struct stat target {};
-  struct stat other {};
+  struct stat target{};
+  struct stat other{};
   const bool exists = (path_ == "-" ? fstat(STDOUT_FILENO, &target) : stat(path_.c_str(), &target)) == 0;
   if (!exists && (errno != ENOENT || path_.empty())) fail();
   if (!exists) {

@@ -17,7 +17,8 @@ const char* rest_name(Rest rest) { return rest_names[static_cast<int>(rest)]; }
 
 Rest parse_rest(const std::string& name) {
   const auto found = std::find(rest_names.begin(), rest_names.end(), name);
-  if (found == rest_names.end()) throw InputError("rest must be both, start, end or none, not '" + name + "'");
+  if (found == rest_names.end())
+    throw InputError("rest must be both, start, end or none, not '" + name + "'");
   return static_cast<Rest>(found - rest_names.begin());
 }
 

@@ -71,7 +71,8 @@ class Identifier {
   void plant(Timeline timeline) {
     forest_.clear();
     timeline_ = std::move(timeline);
-    instance_ = std::make_unique<Instance>(Instance{problem_, space_, *timeline_, options_, options_.semantics});
+    instance_ =
+        std::make_unique<Instance>(Instance{problem_, space_, *timeline_, options_, options_.semantics});
     instance_->observable = options_.family == FamilyKind::all || !has_boxes(*instance_);
     instance_->sized = options_.family == FamilyKind::mincard || options_.force_size;
     by_size_ = instance_->sized;

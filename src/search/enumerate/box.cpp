@@ -64,9 +64,9 @@ void keep_admissible(const Space& space, std::vector<Draft>& drafts) {
   if (space.controllable) number_reached(space, drafts, &Draft::function);
   std::vector<Node> pending;
   for (Node node = 0; node < space.size(); ++node) {
-drafts[node].inside = drafts[node].demand && drafts[node].demand->moves;
-if (drafts[node].inside) pending.push_back(node);
-}
+    drafts[node].inside = drafts[node].demand && drafts[node].demand->moves;
+    if (drafts[node].inside) pending.push_back(node);
+  }
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const Node node = pending[next];
     Draft& draft = drafts[node];

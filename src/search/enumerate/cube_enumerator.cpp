@@ -65,9 +65,9 @@ bool CubeEnumerator::exhaust(const std::vector<NodeTerm>& terms, std::uint64_t s
 bool CubeEnumerator::run() {
   std::vector<Worker*> due;
   for (const auto& worker : workers_) {
-worker->busy = !worker->cubes.empty();
-if (worker->busy) due.push_back(worker.get());
-}
+    worker->busy = !worker->cubes.empty();
+    if (worker->busy) due.push_back(worker.get());
+  }
   if (due.empty()) return true;
   context_.pool.run([&] {
     for (Worker* const worker : std::span(due).subspan(1)) start(*worker);

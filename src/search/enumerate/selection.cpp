@@ -62,8 +62,8 @@ Family find_unlike(const Forest& whole, const IdentifyOptions& options, Context&
   std::vector<BoxBlocker> blockers(forest.size());
   std::size_t exhausted = 0;
   // Where most turns fail, choosing among enumerated networks is quicker.
-  for (std::size_t turn = 0;
-       turn < 3 * found.size() + 3 && found.size() < options.limit && exhausted < forest.size() && !context.cancelled();
+  for (std::size_t turn = 0; turn < 3 * found.size() + 3 && found.size() < options.limit &&
+                             exhausted < forest.size() && !context.cancelled();
        ++turn) {
     std::vector<NodeTerm> worn;
     worn.reserve(uses.size());

@@ -66,9 +66,11 @@ std::uint64_t Heuristics::run(Worker& worker, std::uint64_t ticks) {
 
 void Heuristics::take_turn(std::uint64_t ticks, Weight bound) {
   // While a proof is far off, the network is all that the run may end with.
-  const bool hopeless = solver_ticks_ > 30 * options_.tuning.annealing_delay && 5 * bound < 4 * incumbent_.cost();
+  const bool hopeless =
+      solver_ticks_ > 30 * options_.tuning.annealing_delay && 5 * bound < 4 * incumbent_.cost();
   solver_ticks_ += ticks;
-  const std::uint64_t used = own_ticks_, earned = earned_ += ticks * options_.tuning.annealing_share / (hopeless ? 25 : 100);
+  const std::uint64_t used = own_ticks_,
+                      earned = earned_ += ticks * options_.tuning.annealing_share / (hopeless ? 25 : 100);
   if (!due() || earned <= used) return;
   std::unique_ptr<Worker> worker = borrow();
   for (std::uint64_t spent = 0; spent < earned - used && !context_.cancelled();) {

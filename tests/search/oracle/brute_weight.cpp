@@ -263,11 +263,11 @@ bool has_steady_states(const Problem& problem, const Network& network, const std
   bool found = false;
   for_each_subset(constant, [&](Bits values) {
     found |= std::ranges::all_of(problem.constraints.fixpoints, [&](const auto& column) {
-              const Pattern known = pattern(column);
-              for (Bits x = 0; x < image.size(); ++x)
-                if (image[x] == x && known.matches(x) && (x & constant) == values) return true;
-              return false;
-            });
+      const Pattern known = pattern(column);
+      for (Bits x = 0; x < image.size(); ++x)
+        if (image[x] == x && known.matches(x) && (x & constant) == values) return true;
+      return false;
+    });
   });
   return found;
 }
