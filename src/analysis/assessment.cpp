@@ -28,7 +28,7 @@ class Refit {
       throw InputError("no network was found that meets the constraints");
   }
 
-  Weight score() const { return *found_.score; }
+  Weight score() const { return found_.score.value_or(0); }
 
   Score score_on(const Dataset& left_out) const {
     if (!has_later_measurement(problem_.data)) return {};

@@ -36,7 +36,7 @@ void add_draws(Committee& committee, std::vector<Draw> draws, double weight) {
 }
 
 /// Equal, but for walks that are stuck far from the best fit.
-std::vector<double> walk_weights(std::vector<std::optional<Sampler>>& samplers) {
+std::vector<double> walk_weights(std::vector<std::unique_ptr<Sampler>>& samplers) {
   double noise = HUGE_VAL;
   for (const auto& sampler : samplers) noise = std::min(noise, sampler->noise());
   std::vector<double> weights;
@@ -99,7 +99,7 @@ Training train(const Problem& problem, const Ensemble& ensemble, const ForecastO
   };
 
   const std::uint64_t seed = random.bits();
-  std::vector<std::optional<Sampler>> first(walks), second(walks);
+  std::vector<std::unique_ptr<Sampler>> first(walks), second(walks);
   std::vector<std::vector<Draw>> draws(walks);
   std::vector<Model> models(walks);
   std::mutex reporting;
@@ -111,8 +111,9 @@ Training train(const Problem& problem, const Ensemble& ensemble, const ForecastO
 
   parallel::TaskPool pool(options.threads);
   pool.for_each(walks, [&](std::size_t walk) {
-    Sampler& sampler =
-        first[walk].emplace(start_walk(problem, ensemble, first_stage(walk), seed + walk, options));
+    first[walk] =
+        std::make_unique<Sampler>(start_walk(problem, ensemble, first_stage(walk), seed + walk, options));
+    Sampler& sampler = *first[walk];
     draws[walk] = sampler.walk(options.effort);
     models[walk] = sampler.model();
     report();
@@ -123,8 +124,9 @@ Training train(const Problem& problem, const Ensemble& ensemble, const ForecastO
   }
 
   pool.for_each(walks, [&](std::size_t walk) {
-    Sampler& sampler =
-        second[walk].emplace(*first[walk], training.committee.observations, seed + walks + walk);
+    second[walk] =
+        std::make_unique<Sampler>(*first[walk], training.committee.observations, seed + walks + walk);
+    Sampler& sampler = *second[walk];
     sampler.learn_from(models);
     draws[walk] = sampler.walk(options.effort);
     report();

@@ -91,8 +91,10 @@ std::vector<std::vector<float>> LogicOde::integrate(const Experiment& condition,
   std::vector<std::vector<float>> course;
   bool settled = false;
   for (double now = 0; const double round : rounds) {
-    for (; now + rounds_at_once < round && !settled; now += rounds_at_once)
+    while (now + rounds_at_once < round && !settled) {
       settled = !advance(condition, levels, rounds_at_once);
+      now += rounds_at_once;
+    }
     if (now < round && !settled) advance(condition, levels, round - now);
     now = round;
     course.push_back(levels);

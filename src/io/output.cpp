@@ -78,11 +78,13 @@ OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
     // A redirected standard stream is a regular file too, but replacing it would lose what else goes there.
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
       if (fstat(stream, &other) || !same_file(target, other)) continue;
-      if ((descriptor_ = dup(stream)) < 0) fail();
+      descriptor_ = dup(stream);
+      if (descriptor_ < 0) fail();
       return;
     }
     if (!S_ISREG(target.st_mode) || path_.starts_with("/dev/fd/")) {
-      if ((descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)) < 0) fail();
+      descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+      if (descriptor_ < 0) fail();
       return;
     }
     if (access(path_.c_str(), W_OK)) fail();

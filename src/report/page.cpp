@@ -63,7 +63,7 @@ void put_repetition(std::string& html, const Provenance& provenance) {
 }  // namespace
 
 std::string node_link(const Findings& findings, Node node) {
-  const std::string name = escaped(findings.problem.pkn.name(node));
+  std::string name = escaped(findings.problem.pkn.name(node));
   if (findings.drawing.svg.empty() || !findings.listed(node)) return name;
   return fmt::format(R"(<a href="#n{0}" data-node="{0}">{1}</a>)", node, name);
 }

@@ -60,7 +60,7 @@ void find_fit(Findings& findings) {
   std::optional<ClosestFit>& best = findings.best;
   best = best_fit(findings.problem, findings.family, options.fitted_networks, options);
   // Under a tolerance the networks differ in score, and a sample can miss the best.
-  if (findings.short_of_best() && best->fitted < findings.family.size())
+  if (findings.short_of_best() && best && best->fitted < findings.family.size())
     if (auto overall = best_fit(findings.problem, findings.family, 0, options)) {
       best = std::move(overall);
       best->ties.resize(std::min(best->ties.size(), options.fitted_networks));

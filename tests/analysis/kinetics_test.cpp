@@ -69,9 +69,11 @@ TEST_CASE("a feedback loop follows a fine Euler integration") {
   };
   double first = 1e-12, second = 1e-12, now = 0;
   for (const TimePoint& point : data.experiments[0].points) {
-    for (; now < point.time; now += 1e-3)
+    while (now < point.time) {
       std::tie(first, second) =
           std::pair{first + 1e-3 * (1 - hill(second) - first), second + 1e-3 * (hill(first) - second)};
+      now += 1e-3;
+    }
     CHECK(point.measurements[0].value == Approx(first).margin(2e-3));
     CHECK(point.measurements[1].value == Approx(second).margin(2e-3));
   }

@@ -34,7 +34,7 @@ TEST_CASE("Treatments become clamps") {
   CHECK_THAT(joined(read.notes), Contains("free where not applied") && Contains("1 measurement at odds") &&
                                      Contains("controls and not experiments: untreated"));
   read.options.clamp_unapplied_stimuli = true;
-  read.options.other_stimuli = {*read.pkn.find("tnf")};
+  read.options.other_stimuli = {read.pkn.add_node("tnf")};
   CHECK_THAT(read(text), Contains("egf [egf & !raf & !tnf]"));
 }
 

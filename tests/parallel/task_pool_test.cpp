@@ -49,7 +49,7 @@ TEST_CASE("all threads work at once, also more than there are cores, and helpers
 TEST_CASE("an exception reaches the caller, and the pool still works") {
   TaskPool pool(GENERATE(1U, 3U));
   CHECK_THROWS_AS(pool.run([&] { pool.spawn([] { throw std::range_error("task"); }); }), std::range_error);
-  CHECK_THROWS_AS(pool.for_each(100, [](std::size_t index) { (void)std::vector<int>(50).at(index); }),
+  CHECK_THROWS_AS(pool.for_each(100, [](std::size_t index) { std::vector<int>(50).at(index) = 1; }),
                   std::out_of_range);
   std::vector<int> calls(1000);
   pool.for_each(calls.size(), [&](std::size_t index) { ++calls[index]; });
