@@ -64,7 +64,7 @@ def main() -> None:
         for name, options, files in (
             public_suites(given.data) if given.data else simulated_suites(Path(scratch))
         ):
-            command = [given.boolfit, "reconstruct", "--quiet", "--output", "/dev/null", *options, *passed_on]
+            command = [given.boolfit, "reconstruct", "--output", "/dev/null", *options, *passed_on]
             results = [measure([*command, str(series), "--truth", str(truth)]) for series, truth in files]
             auroc, precision, seconds = (mean(column) for column in zip(*results, strict=True))
             print(

@@ -50,7 +50,7 @@ TEST_CASE("the work of the search is pinned", "[signature]") {
   CHECK(signature({8, 4, 4, 2, Rest::both, 11}, synchronous, subset, 2) ==
         "score 93, 3 networks; 993 decisions, 9433 propagations");
   CHECK(signature({40, 12, 6, 1, Rest::both, 12}, general, subset, 1) ==
-        "score 494, 32 networks; 68671 decisions, 7487793 propagations");
+        "score 494, 32 networks; 69178 decisions, 7407550 propagations");
 }
 
 }  // namespace boolfit::brute

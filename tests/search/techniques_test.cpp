@@ -3,6 +3,7 @@
 #include "boolfit/model/error.hpp"
 #include "cases.hpp"
 #include "oracle/planted.hpp"
+#include "search/enumerate/exchange.hpp"
 
 namespace boolfit::brute {
 namespace {
@@ -79,23 +80,43 @@ TEST_CASE("deleting clauses and collecting the diagram's garbage change no answe
   CHECK(counter(tidy, "zdd_collections") > 0);
 }
 
-TEST_CASE("threads that overflow the exchange of clauses find the same family", "[techniques][threads]") {
+TEST_CASE("a copy that falls behind in the exchange of clauses still finds the optimum", "[techniques]") {
+  using namespace search;
+  const Problem problem = plant({20, 10, 5, 4, Rest::both, 7}).problem;
+  IdentifyOptions options = counting();
+  options.tuning.exchange_backlog = 8;
+  const Space space(problem, 0, true);
+  const Timeline timeline(problem, space, options, Leniency::all);
+  const Instance instance{problem, space, timeline, options, options.semantics};
+  Subtree ahead(instance), behind = ahead;
+  Exchange exchange(ahead);
+  Exchange::Member first, second;
+  // Its soft literals are only assumed, so all that it learns holds for the other too.
+  ahead.score.begin(ahead.solver());
+  for (int round = 0; round < 60; ++round) {
+    ahead.solve({}, free_of_cost, ahead.solver().work() + 500);
+    ahead.solver().reset();
+    exchange.trade(ahead, first);
+  }
+  behind.solve({}, 0);
+  behind.solver().reset();
+  exchange.trade(behind, second);
+  CHECK(behind.counters().dropped_clauses > 0);
+  CHECK(behind.counters().imported_clauses > 0);
+  behind.score.begin(behind.solver());
+  REQUIRE(behind.minimise(behind.score, {}, {[] { return Weight{1} << 40; }, [](Weight) {}}, unlimited) ==
+          Status::satisfiable);
+  CHECK(behind.score.bound() == boolfit::identify(problem, options).score.value_or(no_weight));
+}
+
+TEST_CASE("threads that overflow the exchange find the same family", "[techniques][threads]") {
   const Problem problem = plant({14, 6, 5, 3, Rest::none, 3}).problem;
   IdentifyOptions options = counting();
   const Identification alone = boolfit::identify(problem, options);
   options.threads = 4;
-  options.tuning.slice_work = 30;
+  options.tuning.slice_work = 300;
   options.tuning.exchange_backlog = 1;
-  // Which thread runs when is not ours to choose, so it may take several runs.
-  std::uint64_t imported = 0, dropped = 0;
-  for (int run = 0; run < 200 && !(imported && dropped); ++run) {
-    const Identification shared = boolfit::identify(problem, options);
-    require_same_census(problem, alone, shared);
-    imported += counter(shared, "imported_clauses");
-    dropped += counter(shared, "dropped_clauses");
-  }
-  CHECK(imported > 0);
-  CHECK(dropped > 0);
+  require_same_census(problem, alone, boolfit::identify(problem, options));
 }
 
 TEST_CASE("following a network that is not the best stops the search", "[techniques]") {
