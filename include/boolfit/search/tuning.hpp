@@ -19,6 +19,7 @@ namespace boolfit {
   X(learnt_clauses,       2'000, 0, 1 << 30, "learnt clauses before the first deletion; most: keep all")      \
   X(hard_conflicts,          50, 0, 1 << 30, "conflicts in a row before branching on events; most: never")    \
   X(unfounded_depth,          4, 0, 8,       "how far to look for false goals that belong to an unfounded set") \
+  X(unfounded_delay,         30, 0, 100,     "unfounded sets before that begins")                               \
   X(target_phases,            1, 0, 1,       "follow the best solution after a restart")                      \
   /* The encoding */                                                                                           \
   X(move_closure,             1, 0, 1,       "rule out the moves that no network can make")                   \

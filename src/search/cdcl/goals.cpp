@@ -55,11 +55,14 @@ bool Solver::joins_stuck(Lit lit, std::uint64_t depth_left) {
 // clause leaves out the false options that would rest on them too.
 void Solver::refute_loop(Lit goal) {
   ++counters_.unfounded_sets;
+  // Looking further pays only where such sets are common.
+  const std::uint64_t depth_left =
+      counters_.unfounded_sets > options_.unfounded_delay ? options_.unfounded_depth : 0;
   std::vector<Lit> clause{~goal};
   for (std::size_t i = 0, end = stuck_.size(); i < end; ++i)
     for (const Lit option : options(stuck_[i].requirement))
       if (is_false(option) && level(option) > 0 && !(slots_[code(option)].flags & stuck) &&
-          !joins_stuck(option, options_.unfounded_depth))
+          !joins_stuck(option, depth_left))
         clause.push_back(option);
   drop_goals();
   std::sort(clause.begin(), clause.end());

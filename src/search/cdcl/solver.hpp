@@ -36,6 +36,7 @@ struct Options {
   std::uint64_t learnt_clauses = 2000;    ///< Kept before the first deletion.
   std::uint64_t hard_conflicts = 50;      ///< See allow_any_decisions().
   std::uint64_t unfounded_depth = 4;      ///< For widening an unfounded set by goals that are not true.
+  std::uint64_t unfounded_delay = 0;      ///< So many sets are not widened.
   const std::atomic<bool>* cancel = nullptr;
 };
 

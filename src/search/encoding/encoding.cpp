@@ -8,7 +8,7 @@ Solver solver_for(const Instance& instance) {
   const std::size_t cells = instance.timeline.cells.size();
   Solver solver({cells > tuning.retraction_cells, tuning.retraction_distance, tuning.restart_conflicts,
                  tuning.enumeration_restarts, tuning.longest_backjump, tuning.minimisation_depth,
-                 tuning.learnt_clauses, tuning.hard_conflicts, tuning.unfounded_depth,
+                 tuning.learnt_clauses, tuning.hard_conflicts, tuning.unfounded_depth, tuning.unfounded_delay,
                  instance.options.cancel});
   if (instance.large()) solver.reserve(3 * cells);
   return solver;

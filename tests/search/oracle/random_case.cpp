@@ -196,6 +196,7 @@ void draw_tuning(Dice& dice, Tuning& tuning, unsigned features) {
   if (dice.percent(40)) tuning.retraction_cells = tuning.retraction_distance = tuning.large_cells = 0;
   if (dice.percent(30)) tuning.annealing_delay = tuning.neighbourhood_delay = 0;
   tuning.slice_work = dice.pick<std::uint64_t>({2, 30, Tuning().slice_work});
+  if (dice.percent(50)) tuning.unfounded_delay = 0;
   // Without it, refuting some oscillations takes minutes.
   if (features & oscillating) tuning.unfounded_depth = Tuning().unfounded_depth;
   // An impatient search of the large cases would make thousands of subtrees.
