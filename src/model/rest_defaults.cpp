@@ -16,6 +16,8 @@ constexpr double median_size = 0.6745;
 constexpr double price_per_noise = 1;
 // A value is clearly on or off this far from 0.5, and further where the noise is great.
 constexpr double least_margin = 0.1, margin_in_noise = 2;
+// A swing is at least this large, and larger where the noise is great.
+constexpr double least_swing = 0.2, swing_in_noise = 6;
 // So many of the starting values, or of the untreated readouts, must speak against the start rule.
 constexpr double dissenting_starts = 0.1, swinging_readouts = 0.2, changing_readouts = 0.5;
 
@@ -83,7 +85,19 @@ std::string differing_starts(const Problem& problem, double margin) {
   return fmt::format("the experiments start from different states, as {} does", problem.pkn.name(example));
 }
 
-std::string untreated_swings(const Problem& problem, double margin) {
+/// Whether the values cross 0.5, and go both up and down by `amplitude` or more.
+bool swings(const std::vector<double>& values, double amplitude) {
+  double low = 1, high = 0, rise = 0, fall = 0;
+  for (const double value : values) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+    rise = std::max(rise, value - low);
+    fall = std::max(fall, high - value);
+  }
+  return low < 0.5 && high >= 0.5 && std::min(rise, fall) >= amplitude;
+}
+
+std::string untreated_swings(const Problem& problem, double margin, double amplitude) {
   for (const Experiment& experiment : problem.data.experiments) {
     const auto treats = [&](Literal clamp) {
       return clamp.value || !std::ranges::binary_search(problem.data.stimuli, clamp.node);
@@ -97,11 +111,12 @@ std::string untreated_swings(const Problem& problem, double margin) {
       for (const double value : values)
         if (const auto clear = clear_value(value, margin)) turns += std::exchange(last, clear) == !*clear;
       if (turns >= 1) changing.push_back(node);
-      if (turns >= 2) swinging.push_back(node);
+      if (swings(values, amplitude)) swinging.push_back(node);
     }
     if (static_cast<double>(swinging.size()) > swinging_readouts * static_cast<double>(all.size()))
       return fmt::format("untreated cells keep changing, as {} does", problem.pkn.name(swinging[0]));
-    if (static_cast<double>(changing.size()) > changing_readouts * static_cast<double>(all.size()))
+    if (!changing.empty() &&
+        static_cast<double>(changing.size()) >= changing_readouts * static_cast<double>(all.size()))
       return fmt::format("untreated cells change, as {} does", problem.pkn.name(changing[0]));
   }
   return "";
@@ -120,9 +135,11 @@ double noise_level(const Dataset& data) {
 
 RestChoice choose_rest(const Problem& problem) {
   if (problem.data.experiments.empty()) return {Rest::none, "there are no experiments"};
-  const double margin = std::clamp(margin_in_noise * noise_level(problem.data), least_margin, 0.3);
+  const double noise = noise_level(problem.data);
+  const double margin = std::clamp(margin_in_noise * noise, least_margin, 0.3);
   std::string reason = differing_starts(problem, margin);
-  if (reason.empty()) reason = untreated_swings(problem, margin);
+  if (reason.empty())
+    reason = untreated_swings(problem, margin, std::clamp(swing_in_noise * noise, least_swing, 0.8));
   return {reason.empty() ? Rest::both : Rest::end, reason};
 }
 

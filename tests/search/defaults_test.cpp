@@ -47,6 +47,7 @@ TEST_CASE("the start rule is dropped only where the data deny it", "[defaults]")
   CHECK(chain(1, {0.45, 0.55, 0.45}, {0.55, 0.9, 0.9}).constraints.rest == Rest::both);
   CHECK(chain(1, {0.1, 0.1, 0.1}, {0.9, 0.9, 0.9}).constraints.rest == Rest::end);
   CHECK(chain(1, {0.1, 0.9, 0.9}, {0.1, 0.9, 0.9}).constraints.rest == Rest::end);
+  CHECK(chain(1, {0.1, 0.58, 0.3, 0.45, 0.45, 0.45, 0.45, 0.45}, {0.1, 0.9}).constraints.rest == Rest::end);
   CHECK(chain(1, {0.1, 0.9, 0.1, 0.9}, {0.1, 0.9, 0.9, 0.9}).constraints.rest == Rest::end);
 }
 
