@@ -10,3 +10,5 @@ foreach(module IN LISTS modules)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT BOOLFIT=$<TARGET_FILE:boolfit_cli>)
 endforeach()
 set_tests_properties(cli_known_answers PROPERTIES LABELS optimised SKIP_REGULAR_EXPRESSION "OK \\(skipped")
+# These spend minutes in loops that the library's own tests already run under the sanitizers.
+set_tests_properties(cli_analysis cli_assess cli_next_steps cli_validate PROPERTIES LABELS optimised)

@@ -5,3 +5,7 @@ target_compile_options(search_oracle PRIVATE -O2)
 target_link_libraries(search_oracle PUBLIC boolfit_model PRIVATE fmt::fmt)
 
 boolfit_test(search search_oracle boolfit_search boolfit_replay)
+
+# Cases tagged [long] are hidden, since they take minutes under the sanitizers.
+add_test(NAME search_long COMMAND test_search [long])
+set_tests_properties(search_long PROPERTIES LABELS optimised)

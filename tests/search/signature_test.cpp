@@ -24,7 +24,7 @@ std::string signature(const Planting& plan, Semantics semantics, FamilyKind fami
 
 }  // namespace
 
-TEST_CASE("the work of the search is pinned", "[signature]") {
+TEST_CASE("the work of the search is pinned", "[.][long][signature]") {
   using enum Semantics;
   using enum FamilyKind;
   CHECK(signature({16, 8, 5, 0, Rest::none, 1}, permissive, subset, 0) ==

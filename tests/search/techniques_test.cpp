@@ -147,7 +147,7 @@ TEST_CASE("a stopped search lists its best network at that network's own weight"
         weight + 5 * static_cast<Weight>(result.networks.network_size(0)));
 }
 
-TEST_CASE("a budget ends the search at the same point each time, with a network", "[techniques]") {
+TEST_CASE("a budget ends the search at the same point each time, with a network", "[.][long]") {
   const Problem problem = plant({40, 16, 6, 5, Rest::both, 3}).problem;
   IdentifyOptions options;
   options.threads = 1;
