@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <memory>
+
 #include "analysis/blend.hpp"
 #include "boolfit/analysis/prediction.hpp"
 #include "boolfit/analysis/simulation.hpp"
@@ -26,6 +29,14 @@ Blends blends_from(const std::vector<kinetics::Rehearsal>& rehearsals, const Dat
   return {{trials, experiments, false, noise}, {trials, experiments, true, noise}};
 }
 
+/// A fit is closer to its own data than to a repeat of the experiment, which has its own noise.
+Estimate widened(const Estimate& fitted, double noise) {
+  constexpr float half_width = 1.645F;
+  const auto sd = static_cast<float>(std::hypot(fitted.sd, noise));
+  return {fitted.mean, sd, std::max(0.0F, fitted.mean - half_width * sd),
+          std::min(1.0F, fitted.mean + half_width * sd)};
+}
+
 }  // namespace
 
 Prediction forecast(const Problem& problem, const Ensemble& ensemble, const Dataset& plan,
@@ -44,7 +55,18 @@ Prediction forecast(const Problem& problem, const Ensemble& ensemble, const Data
   // leaving out whole treatments of its kind.
   const std::vector<Literal> tried = treatments_of(problem.data.experiments, plan.stimuli);
   std::map<bool, Blends> for_untried;
+  // Cross-validation speaks only for new conditions. A measured one is best forecast by what fits it.
+  std::unique_ptr<Blends> for_measured;
+  const auto was_measured = [&](const Experiment& condition) {
+    return std::ranges::contains(problem.data.experiments, condition.clamps, &Experiment::clamps);
+  };
   const auto blends_for = [&](const Experiment& condition) -> const Blends& {
+    if (was_measured(condition)) {
+      if (!for_measured)
+        for_measured = std::make_unique<Blends>(
+            blends_from({{training.committee, problem.data}}, problem.data, options));
+      return *for_measured;
+    }
     const std::optional<Literal> treatment = untried(condition, tried, plan.stimuli);
     if (!treatment || !prediction.cross_validated) return usual;
     if (!for_untried.contains(treatment->value)) {
@@ -57,6 +79,7 @@ Prediction forecast(const Problem& problem, const Ensemble& ensemble, const Data
     return for_untried.at(treatment->value);
   };
 
+  const double noise = noise_level(problem.data);
   double count = 0;
   Advisers advisers(training.committee, plan, options.cancel);
   for (std::size_t e = 0; e < plan.experiments.size(); ++e) {
@@ -67,7 +90,8 @@ Prediction forecast(const Problem& problem, const Ensemble& ensemble, const Data
       for (std::size_t r = 0; r < plan.readouts.size(); ++r) {
         const Advisers::Advice advice = advisers.advise(e, t, r);
         const Blend& blend = advice.anchored ? blends.anchored : blends.plain;
-        course[t].push_back(blend.estimate(plan.readouts[r], advice));
+        const Estimate estimate = blend.estimate(plan.readouts[r], advice);
+        course[t].push_back(&blends == for_measured.get() ? widened(estimate, noise) : estimate);
         prediction.trust += (blend.trust(plan.readouts[r]) - prediction.trust) / ++count;
       }
     }

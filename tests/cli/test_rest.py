@@ -28,6 +28,11 @@ class RestTest(CommandTest):
         self.assertIn({"erk<-egf"}, self.networks("out.csv"))
         self.assert_fields(record["options"], rest="none", size_price=0, unapplied_stimuli="free")
 
+    def test_a_measured_condition_is_forecast_as_measured(self):
+        self.boolfit("identify", *self.gate, "out.csv")
+        rows = self.boolfit("predict", *self.gate, "out.csv", "--conditions", "egf+tnf", "-o", "-").stdout
+        self.assertAlmostEqual(float(rows.splitlines()[-1].split(",")[4]), 0.9, delta=0.08)
+
     def test_the_summary_gives_the_rules_and_their_reasons(self):
         text = self.boolfit("identify", *self.brake).stdout
         for part in ("--rest both", "noise of 0.00", "Score 2", "on at rest: brake."):
