@@ -7,19 +7,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "parallel/floats-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace boolfit::kinetics::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<float, block> floats;
-constexpr std::size_t width = hn::MaxLanes(floats);
-using Pack = hn::Vec<decltype(floats)>;
-
-HWY_INLINE Pack all(float value) { return hn::Set(floats, value); }
-HWY_INLINE Pack load(const float* at) { return hn::LoadU(floats, at); }
-HWY_INLINE void store(Pack pack, float* at) { hn::StoreU(pack, floats, at); }
-HWY_INLINE float total(Pack pack) { return hn::GetLane(hn::SumOfLanes(floats, pack)); }
+using namespace parallel::HWY_NAMESPACE;
+static_assert(block % width == 0);
 
 HWY_NOINLINE Pack any_power(const Law& law, const float* levels) {
   float powers[width];

@@ -7,17 +7,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "parallel/floats-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace boolfit::reconstruct::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<float, lanes> floats;
-constexpr std::size_t width = hn::MaxLanes(floats);
-using Pack = hn::Vec<decltype(floats)>;
-
-HWY_INLINE Pack load(const float* at) { return hn::LoadU(floats, at); }
-HWY_INLINE float total(Pack pack) { return hn::GetLane(hn::SumOfLanes(floats, pack)); }
+using namespace parallel::HWY_NAMESPACE;
+static_assert(lanes % width == 0);
 
 // Several sums at once, since each addition waits for the one before it.
 HWY_INLINE float inner_product(const float* a, const float* b, std::size_t size) {
