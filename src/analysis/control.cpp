@@ -17,6 +17,8 @@ namespace {
 
 // The state graphs of one size of set share so many steps. With fewer each, none is worth starting.
 constexpr std::uint64_t exploration_steps = 4'000'000, least_steps = 200;
+// They share so much work of random walks too.
+constexpr std::uint64_t walking_work = 1'000'000'000;
 constexpr std::size_t sets_per_task = 8 * batch_size;
 
 /// Numbers the sets of each size in colexicographic order, so that a set's parts are found by arithmetic.
@@ -153,6 +155,8 @@ class ControlSearch {
     std::vector<std::size_t> members;
     Combinations::Set set(size_);
     std::vector<Literal> clamps(size_);
+    // Each task has its share, so that the answer does not depend on the threads.
+    std::uint64_t work_left = walking_work * (last - first) / tallies_.size();
     for (std::size_t number = first; number < last; ++number) {
       combinations_.find(number, set);
       std::uint32_t& best = tallies_[number].best_part;
@@ -167,17 +171,33 @@ class ControlSearch {
         members.push_back(number);
       }
       if (batch.size() < batch_size && (number + 1 < last || members.empty())) continue;
-      judge_batch(batch, members);
+      judge_batch(batch, members, work_left);
       batch.clear();
       members.clear();
     }
   }
 
-  void judge_batch(Batch& batch, const std::vector<std::size_t>& members) {
+  void walk_open_sets(Verdicts& verdicts, const Circuit& circuit, const std::vector<std::size_t>& members,
+                      std::uint64_t& work_left) const {
+    if (verdicts.open.none() || !work_left || options_.semantics == Semantics::synchronous) return;
+    Walkers walkers(circuit, nodes_);
+    for (std::size_t i = 0; i < members.size() && walkers.work() < work_left; ++i) {
+      if (!verdicts.open[i]) continue;
+      throw_if_cancelled(options_.cancel);
+      const std::optional<bool> works = walkers.decide(interventions(members[i]));
+      verdicts.open[i] = !works;
+      verdicts.works[i] = works == true;
+    }
+    work_left -= std::min(work_left, walkers.work());
+  }
+
+  void judge_batch(Batch& batch, const std::vector<std::size_t>& members, std::uint64_t& work_left) {
     for (std::size_t c = 0; c < circuits_.size(); ++c) {
       throw_if_cancelled(options_.cancel);
       const auto& [circuit, copies] = circuits_[c];
-      const auto [works, open] = batch.judge(circuit, options_.semantics);
+      Verdicts verdicts = batch.judge(circuit, options_.semantics);
+      walk_open_sets(verdicts, circuit, members, work_left);
+      const auto& [works, open] = verdicts;
       const Sets unprovable = batch.touching(circuit.fragile);
       const auto for_each = [&](const Sets& sets, const auto& visit) {
         for (std::size_t i = sets._Find_first(); i < batch_size; i = sets._Find_next(i)) visit(members[i]);

@@ -76,9 +76,12 @@ void Batch::begin(const Circuit& circuit) {
   }
 }
 
-void Batch::update(const Gate& gate) {
-  const Sets on = (image(gate)[1] & free_[gate.node]) | clamps_[gate.node][1];
-  may_[gate.node] = {~on, on};
+Sets Batch::update(const Gate& gate, const Sets& sets) {
+  const auto gives = image(gate);
+  const Sets updated = sets & free_[gate.node] & (gives[0] ^ gives[1]);
+  for (const bool value : {false, true})
+    may_[gate.node][value] = (may_[gate.node][value] & ~updated) | (gives[value] & updated);
+  return updated;
 }
 
 // To a trap space, which no path leaves.
@@ -149,18 +152,22 @@ Sets Batch::refute(const Circuit& circuit, Sets open) {
   return open;
 }
 
-Verdicts Batch::judge(const Circuit& circuit, Semantics semantics) {
-  begin(circuit);
+Verdicts Batch::trap(const Circuit& circuit, const Sets& sets) {
   grow(circuit);
   while (narrow(circuit));
-  Verdicts verdicts;
-  verdicts.works = verdicts.open = ~Sets() >> (batch_size - size_);
+  Verdicts verdicts{sets, sets};
   for (const auto [node, value] : circuit.goal) {
     verdicts.works &= ~may_[node][!value];
     verdicts.open &= may_[node][value];
   }
   verdicts.open &= ~verdicts.works;
   if (verdicts.open.any()) verdicts.open = refute(circuit, verdicts.open);
+  return verdicts;
+}
+
+Verdicts Batch::judge(const Circuit& circuit, Semantics semantics) {
+  begin(circuit);
+  Verdicts verdicts = trap(circuit, ~Sets() >> (batch_size - size_));
   if (semantics == Semantics::synchronous) return verdicts;
 
   // One path to a bad end is enough. Updating targets before their regulators lets brief pulses through.
@@ -169,9 +176,9 @@ Verdicts Batch::judge(const Circuit& circuit, Semantics semantics) {
     if (verdicts.open.none()) break;
     begin(circuit);
     for (int sweep = 0; sweep < backward_sweeps; ++sweep)
-      for (const Gate& gate : circuit.gates | std::views::reverse) update(gate);
+      for (const Gate& gate : circuit.gates | std::views::reverse) update(gate, ~Sets());
     for (int sweep = 0; sweep < sweeps; ++sweep)
-      for (const Gate& gate : circuit.gates) update(gate);
+      for (const Gate& gate : circuit.gates) update(gate, ~Sets());
     grow(circuit);
     verdicts.open = refute(circuit, verdicts.open);
   }

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <span>
 
+#include "boolfit/analysis/random.hpp"
 #include "boolfit/search/fit.hpp"
 
 /// Whether a goal comes to hold for good, for many sets of clamps side by side.
@@ -53,18 +54,53 @@ class Batch {
   State movable(const Circuit& circuit);
   Sets touching(std::span<const Node> nodes) const;
 
- private:
-  std::array<Sets, 2> image(const Gate& gate) const;
+ protected:
   void begin(const Circuit& circuit);
-  void update(const Gate& gate);
+  /// Updates the node in those of `sets` in which its function can give only one value. Returns those.
+  Sets update(const Gate& gate, const Sets& sets);
   void grow(const Circuit& circuit);
   bool narrow(const Circuit& circuit);
-  void narrow_regulators(const Gate& gate);
-  Sets refute(const Circuit& circuit, Sets open);
+  /// Grows the states in hand to trap spaces, and says what those settle. It leaves the values that an
+  /// attractor which meets the goal may have.
+  Verdicts trap(const Circuit& circuit, const Sets& sets);
 
   Rails clamps_, may_;
   std::vector<Sets> free_;
+
+ private:
+  std::array<Sets, 2> image(const Gate& gate) const;
+  void narrow_regulators(const Gate& gate);
+  Sets refute(const Circuit& circuit, Sets open);
+
   std::size_t size_ = 0;
+};
+
+/// Settles one set at a time, with a random walk in each bit. A walk updates single nodes, so it suits every
+/// semantics but the synchronous one.
+///
+/// A walk may start from many states at once, with the nodes in which they differ at both values. It then
+/// makes only updates that give the same value in all of them. Nothing leaves an attractor, so if walks that
+/// start from all states of a subspace lead out of it, it holds no attractor.
+class Walkers : Batch {
+ public:
+  /// Keeps a reference to `circuit`.
+  Walkers(const Circuit& circuit, Node nodes);
+
+  /// Empty if the walks prove nothing.
+  std::optional<bool> decide(std::span<const Literal> clamps);
+  /// The updates of a node made so far, roughly: a measure of time that repeats exactly.
+  std::uint64_t work() const { return work_; }
+
+ private:
+  void walk(int rounds);
+  std::vector<Sets> cover();
+  bool leads_out(std::size_t walker, int rounds);
+  bool leads_to_goal(int rounds);
+
+  const Circuit& circuit_;
+  std::vector<Node> pivots_;  ///< Every loop has one. Those in the most loops come first.
+  Random random_{0};
+  std::uint64_t work_ = 0;
 };
 
 /// Settles one set by visiting the states that it can reach. Empty if that takes more than `steps`.
