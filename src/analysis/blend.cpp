@@ -7,6 +7,12 @@ namespace boolfit {
 namespace {
 
 constexpr double coverage = 0.9;
+/// The plain way that is ridge regression on the data.
+constexpr std::size_t ridge_way = 18;
+
+double mixed(const Ways& weights, const Ways& ways) {
+  return std::inner_product(weights.begin(), weights.end(), ways.begin(), 0.0);
+}
 
 /// Sums of products of the ways' errors.
 struct Errors {
@@ -24,11 +30,13 @@ struct Errors {
       for (std::size_t j = 0; j < way_count; ++j) products[i][j] += share * other.products[i][j];
     count += share * other.count;
   }
-};
 
-double mixed(const Ways& weights, const Ways& ways) {
-  return std::inner_product(weights.begin(), weights.end(), ways.begin(), 0.0);
-}
+  double mean_square(const Ways& weights) const {
+    double sum = 0;
+    for (std::size_t i = 0; i < way_count; ++i) sum += weights[i] * mixed(weights, products[i]);
+    return sum / count;
+  }
+};
 
 /// The weights of least squared error that are not negative and add up to 1. They start with the networks
 /// alone, and each move shifts weight from the worst way in use to the best. `stride` 2 passes over the
@@ -54,6 +62,32 @@ Ways best_weights(const Errors& errors, std::size_t stride, double caution) {
     for (std::size_t i = 0; i < way_count; ++i) slopes[i] += shift * (products[to][i] - products[from][i]);
   }
   return weights;
+}
+
+/// From 0, if `weights` halve the squared error of the best way that knows no network, to 1 if they take off
+/// less than a quarter.
+double doubt_about(const Ways& weights, const Errors& errors, std::size_t stride) {
+  double least = HUGE_VAL;
+  for (std::size_t i = way_count / 2; i < way_count; i += stride)
+    least = std::min(least, errors.products[i][i] / errors.count);
+  return least > 0 ? std::clamp(4 * errors.mean_square(weights) / least - 2, 0.0, 1.0) : 0;
+}
+
+/// The few treatments that can be left out say little of the next one. So where the networks are in doubt,
+/// part of the weight goes to plain regression. And a drug that was given before time 0 goes on acting, so
+/// most of what an experiment shows at time 0 is kept.
+void hedge(Ways& weights, double doubt, bool anchored) {
+  const double regressed = 0.4 * doubt, least_anchored = anchored ? 0.7 * doubt : 0;
+  double plain = 0;
+  for (std::size_t i = 0; i < way_count; i += 2) plain += weights[i];
+  for (std::size_t i = 0; i < way_count && plain > 1 - least_anchored; i += 2) {
+    const double moved = weights[i] * (1 - (1 - least_anchored) / plain);
+    weights[i] -= moved;
+    weights[i + 1] += moved;
+  }
+  for (double& weight : weights) weight *= 1 - regressed;
+  weights[ridge_way] += regressed * (1 - least_anchored);
+  weights[ridge_way + 1] += regressed * least_anchored;
 }
 
 }  // namespace
@@ -151,7 +185,7 @@ double Blend::Mixture::trust() const {
   return std::accumulate(weights.begin(), weights.begin() + way_count / 2, 0.0);
 }
 
-Blend::Blend(const std::vector<Trial>& trials, std::size_t experiments, bool anchored, double noise) {
+Blend::Blend(const std::vector<Trial>& trials, std::size_t experiments, Purpose purpose, double noise) {
   otherwise_.squared_error = noise * noise;
   if (trials.empty()) return;
   const auto conditions = static_cast<double>(experiments);
@@ -164,11 +198,13 @@ Blend::Blend(const std::vector<Trial>& trials, std::size_t experiments, bool anc
   Errors pooled;
   for (const auto& [readout, errors] : by_readout)
     pooled.add(errors, 1 / static_cast<double>(by_readout.size()));
+  const std::size_t stride = purpose.anchored ? 1 : 2;
+  const double caution = 2 / conditions;
+  const double doubt = purpose.untried ? doubt_about(best_weights(pooled, stride, caution), pooled, stride) : 0;
   const auto mixture_for = [&](const Errors& errors) {
-    Mixture mixture{best_weights(errors, anchored ? 1 : 2, 2 / conditions), 0};
-    for (std::size_t i = 0; i < way_count; ++i)
-      mixture.squared_error += mixture.weights[i] * mixed(mixture.weights, errors.products[i]) / errors.count;
-    return mixture;
+    Ways weights = best_weights(errors, stride, caution);
+    hedge(weights, doubt, purpose.anchored);
+    return Mixture{weights, errors.mean_square(weights)};
   };
   otherwise_ = mixture_for(pooled);
   // One readout's trials are few, so the average readout has a say too: as much as 48 conditions.

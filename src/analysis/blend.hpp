@@ -48,9 +48,14 @@ class Blend {
     double value;
   };
 
-  /// Unless `anchored`, it is for experiments with nothing measured at time 0. `noise` stands in where there
-  /// are no trials.
-  Blend(const std::vector<Trial>& trials, std::size_t experiments, bool anchored, double noise);
+  /// The experiments that a blend is for.
+  struct Purpose {
+    bool anchored;  ///< They have a measurement at time 0.
+    bool untried;   ///< They have a treatment that the data lack.
+  };
+
+  /// `noise` stands in where there are no trials.
+  Blend(const std::vector<Trial>& trials, std::size_t experiments, Purpose purpose, double noise);
 
   Estimate estimate(Node readout, const Advisers::Advice& advice) const;
   /// The weight of the ways that build on the networks.

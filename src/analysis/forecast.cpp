@@ -15,7 +15,7 @@ struct Blends {
 };
 
 Blends blends_from(const std::vector<kinetics::Rehearsal>& rehearsals, const Dataset& data,
-                   const FitOptions& options) {
+                   const FitOptions& options, bool untried = false) {
   std::vector<Blend::Trial> trials;
   const std::size_t experiments = data.experiments.size();
   for (const auto& [committee, left_out] : rehearsals) {
@@ -26,7 +26,7 @@ Blends blends_from(const std::vector<kinetics::Rehearsal>& rehearsals, const Dat
     });
   }
   const double noise = std::max(noise_level(data), 0.05);
-  return {{trials, experiments, false, noise}, {trials, experiments, true, noise}};
+  return {{trials, experiments, {false, untried}, noise}, {trials, experiments, {true, untried}, noise}};
 }
 
 /// A fit is closer to its own data than to a repeat of the experiment, which has its own noise.
@@ -74,7 +74,7 @@ Prediction forecast(const Problem& problem, const Ensemble& ensemble, const Data
       const auto folds = make_treatment_folds(problem.data, treatment->value, kinetics::walks, random);
       std::vector<kinetics::Rehearsal> rehearsals = kinetics::rehearse(problem, ensemble, folds, options);
       rehearsals.append_range(training.rehearsals);
-      for_untried.emplace(treatment->value, blends_from(rehearsals, problem.data, options));
+      for_untried.emplace(treatment->value, blends_from(rehearsals, problem.data, options, true));
     }
     return for_untried.at(treatment->value);
   };
