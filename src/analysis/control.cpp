@@ -17,8 +17,8 @@ namespace {
 
 // The state graphs of one size of set share so many steps. With fewer each, none is worth starting.
 constexpr std::uint64_t exploration_steps = 4'000'000, least_steps = 200;
-// They share so much work of random walks too.
-constexpr std::uint64_t walking_work = 1'000'000'000;
+// Their random walks share so many updates for each of `max_states`.
+constexpr std::uint64_t updates_per_state = 16;
 constexpr std::size_t sets_per_task = 8 * batch_size;
 
 /// Numbers the sets of each size in colexicographic order, so that a set's parts are found by arithmetic.
@@ -156,7 +156,8 @@ class ControlSearch {
     Combinations::Set set(size_);
     std::vector<Literal> clamps(size_);
     // Each task has its share, so that the answer does not depend on the threads.
-    std::uint64_t work_left = walking_work * (last - first) / tallies_.size();
+    std::uint64_t work_left = std::min<std::uint64_t>(options_.max_states, 1ULL << 40) * updates_per_state *
+                              (last - first) / tallies_.size();
     for (std::size_t number = first; number < last; ++number) {
       combinations_.find(number, set);
       std::uint32_t& best = tallies_[number].best_part;

@@ -152,6 +152,29 @@ Sets Batch::refute(const Circuit& circuit, Sets open) {
   return open;
 }
 
+// Follows the one synchronous path of each open set until it comes back to a marked state (Brent's method).
+void Batch::orbit(const Circuit& circuit, Verdicts& verdicts) {
+  constexpr std::size_t longest_cycle = 256;
+  std::vector<Sets> next(circuit.gates.size());
+  begin(circuit);
+  for (std::size_t length = 1; length <= longest_cycle && verdicts.open.any(); length *= 2) {
+    const Rails marked = may_;
+    Sets missed;
+    for (std::size_t step = 0; step < length && verdicts.open.any(); ++step) {
+      for (const auto& [gate, on] : std::views::zip(circuit.gates, next))
+        on = (image(gate)[1] & free_[gate.node]) | clamps_[gate.node][1];
+      Sets back = verdicts.open;
+      for (const auto& [gate, on] : std::views::zip(circuit.gates, next)) {
+        may_[gate.node] = {~on, on};
+        back &= ~(on ^ marked[gate.node][1]);
+      }
+      for (const auto [node, value] : circuit.goal) missed |= may_[node][!value];
+      verdicts.works |= back & ~missed;
+      verdicts.open &= ~back;
+    }
+  }
+}
+
 Verdicts Batch::trap(const Circuit& circuit, const Sets& sets) {
   grow(circuit);
   while (narrow(circuit));
@@ -168,7 +191,7 @@ Verdicts Batch::trap(const Circuit& circuit, const Sets& sets) {
 Verdicts Batch::judge(const Circuit& circuit, Semantics semantics) {
   begin(circuit);
   Verdicts verdicts = trap(circuit, ~Sets() >> (batch_size - size_));
-  if (semantics == Semantics::synchronous) return verdicts;
+  if (semantics == Semantics::synchronous) return orbit(circuit, verdicts), verdicts;
 
   // One path to a bad end is enough. Updating targets before their regulators lets brief pulses through.
   constexpr int sweeps = 4;

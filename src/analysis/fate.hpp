@@ -71,6 +71,7 @@ class Batch {
   std::array<Sets, 2> image(const Gate& gate) const;
   void narrow_regulators(const Gate& gate);
   Sets refute(const Circuit& circuit, Sets open);
+  void orbit(const Circuit& circuit, Verdicts& verdicts);
 
   std::size_t size_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 #include <map>
 
+#include "analysis/fate.hpp"
 #include "boolfit/analysis/random.hpp"
 
 namespace boolfit::control_test {
@@ -11,12 +12,12 @@ namespace {
 constexpr Node nodes = 5;
 constexpr unsigned states = 1U << nodes;
 
-Network any_network(Random& random) {
-  Network network{std::vector<Function>(nodes)};
+Network any_network(Random& random, Node size = nodes) {
+  Network network{std::vector<Function>(size)};
   for (Function& function : network.functions) {
     for (std::size_t terms = random.below(8) ? 1 + random.below(2) : 0; terms--;) {
       Term& term = function.emplace_back();
-      for (const std::size_t node : random.choose(1 + random.below(2), nodes))
+      for (const std::size_t node : random.choose(1 + random.below(2), size))
         term.push_back({static_cast<Node>(node), random.chance(0.65)});
     }
     std::ranges::sort(function);
@@ -131,13 +132,37 @@ TEST_CASE("control sets and their shares are those of the whole state graph") {
   CHECK(partial > 50);
 }
 
-TEST_CASE("an oscillator that must trip a latch counts as working, and as undecided without the states") {
+TEST_CASE("random walks decide most of what trap spaces leave open, and agree with a visit of all states") {
+  constexpr Node size = 10;
+  std::size_t open = 0, working = 0, failing = 0;
+  for (std::uint64_t seed = 0; open < 120; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const Network network = any_network(random, size);
+    const fate::Circuit circuit(network, State(size, random.below(1U << size)), {}, {{0, random.chance(0.5)}});
+    const std::vector<Literal> clamps{{static_cast<Node>(1 + random.below(size - 1)), random.chance(0.5)}};
+    const Semantics semantics = seed % 2 ? Semantics::general : Semantics::asynchronous;
+    fate::Batch batch(size);
+    batch.add(clamps);
+    if (batch.judge(circuit, semantics).open.none()) continue;
+    ++open;
+    const std::optional<bool> works = fate::Walkers(circuit, size).decide(clamps);
+    if (!works) continue;
+    REQUIRE(fate::explore(circuit, clamps, size, semantics, 1U << 2 * size) == works);
+    ++(*works ? working : failing);
+  }
+  CHECK(working > 10);
+  CHECK(failing > 10);
+  CHECK(4 * (working + failing) > 3 * open);
+}
+
+TEST_CASE("an oscillator that must trip a latch counts as working, and as undecided with no allowance") {
   Family family(2);
   family.add(Network{{{{{0, false}}}, {{{0, true}}, {{1, true}}}}});
   const ControlQuestion question{{{1, true}}, {}, {}, {}, 1};
   FitOptions options;
   CHECK(find_controls(family, {State(2)}, question, options).sets.size() == 1);
-  options.max_states = 1;
+  options.max_states = 0;
   const Controls unproved = find_controls(family, {State(2)}, question, options);
   CHECK(unproved.sets.empty());
   CHECK(unproved.undecided == 1);
