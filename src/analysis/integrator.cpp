@@ -50,7 +50,7 @@ Integrator::Integrator(const Protocol& protocol)
       laws_(protocol.stimulus.size()),
       paces_(laws_.size() * protocol.steps.size()),
       levels_(laws_.size() * stride_),
-      goals_(std::max(stride_, (laws_.size() + 1) * protocol.lanes)) {}
+      goals_(std::max(stride_, laws_.size() * protocol.lanes)) {}
 
 void Integrator::set(Node node, const Law& law) {
   const auto source = [](const Factor& factor) { return factor.literal.node; };
@@ -154,18 +154,6 @@ void Integrator::run_alone(Node node) {
 }
 
 void Integrator::run_loop(std::span<const Node> loop) {
-  // Half steps let negative feedback settle. Their number is fixed, so that levels vary smoothly with the
-  // laws.
-  constexpr int resting_passes = 10;
-  for (const Node node : loop) std::fill_n(levels(node), block, laws_[node].seed);
-  for (int pass = 0; pass < resting_passes; ++pass) {
-    for (const Node node : loop) {
-      if (protocol_.stimulus[node]) continue;
-      drive(laws_[node], levels_.data(), stride_, block, goals_.data());
-      std::fill_n(levels(node), block, (*levels(node) + goals_[0]) / 2);
-    }
-  }
-
   // Long steps would make a loop swing that really settles, so its clock slows instead.
   constexpr float longest = 1.2;
   static const Pace fastest = pace_of(longest);
@@ -173,12 +161,18 @@ void Integrator::run_loop(std::span<const Node> loop) {
   boost::container::small_vector<Pace, 512> paces(loop.size() * steps, boost::container::default_init);
   boost::container::small_vector<LoopNode, 16> members;
   for (const Node node : loop) {
-    start(node);
+    std::fill_n(levels(node), block, laws_[node].seed);
     Pace* own = paces.data() + members.size() * steps;
     for (std::size_t i = 0; i < steps; ++i)
       own[i] = laws_[node].rate * protocol_.steps[i] > longest ? fastest : paces_[node * steps + i];
-    members.push_back({&laws_[node], levels(node) + block, &protocol_.free[node * lanes], own});
+    members.push_back(
+        {&laws_[node], levels(node) + block, &protocol_.free[node * lanes], own, protocol_.stimulus[node]});
   }
+  // Half steps let negative feedback settle. Their number is fixed, so that levels vary smoothly with the
+  // laws.
+  constexpr int resting_passes = 10;
+  rest_loop({members.data(), members.size()}, levels_.data(), stride_, resting_passes);
+  for (const Node node : loop) start(node);
   step_loop({members.data(), members.size()}, levels_.data() + block, stride_, steps, lanes, goals_.data());
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/kernels.hpp"
 
+#include <utility>
+
 #include "parallel/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -53,17 +55,27 @@ HWY_INLINE void drive_packs(const Law& law, const float* levels, std::size_t str
     store(hn::NegMulAdd(all(1 - law.basal), silent[i], one), goals + i * width);
 }
 
-HWY_INLINE void drive_row(const Law& law, const float* levels, std::size_t stride, std::size_t size,
-                          float* goals) {
+/// Calls `work` for each stretch of `size` floats, with its start and, as a type, its number of packs.
+template <class Work>
+HWY_INLINE void in_stretches(std::size_t size, Work work) {
   std::size_t i = 0;
-  if (law.exponent > 0)
-    for (; i < size; i += width) drive_packs<1, true>(law, levels + i, stride, goals + i);
-  for (; i + 3 * width <= size; i += 3 * width) drive_packs<3, false>(law, levels + i, stride, goals + i);
-  for (; i < size; i += width) drive_packs<1, false>(law, levels + i, stride, goals + i);
+  for (; i + 3 * width <= size; i += 3 * width) work(i, std::integral_constant<std::size_t, 3>());
+  if (i + 2 * width == size) work(i, std::integral_constant<std::size_t, 2>());
+  if (i + width == size) work(i, std::integral_constant<std::size_t, 1>());
+}
+
+template <std::size_t count>
+HWY_INLINE void drive_stretch(const Law& law, const float* levels, std::size_t stride, float* goals) {
+  if (law.exponent > 0) [[unlikely]]
+    for (std::size_t i = 0; i < count * width; i += width)
+      drive_packs<1, true>(law, levels + i, stride, goals + i);
+  else
+    drive_packs<count, false>(law, levels, stride, goals);
 }
 
 void drive(const Law& law, const float* levels, std::size_t stride, std::size_t size, float* goals) {
-  drive_row(law, levels, stride, size, goals);
+  in_stretches(size, [&](std::size_t i, auto count)
+                         HWY_ATTR { drive_stretch<count>(law, levels + i, stride, goals + i); });
 }
 
 HWY_INLINE Pack stepped(Pack level, Pack before, Pack after, Pack free, Pace pace) {
@@ -73,42 +85,65 @@ HWY_INLINE Pack stepped(Pack level, Pack before, Pack after, Pack free, Pace pac
 
 void relax(float* course, const float* goals, const float* free, std::span<const Pace> paces,
            std::size_t lanes) {
-  for (std::size_t lane = 0; lane < lanes; lane += width) {
-    const Pack unclamped = load(free + lane);
-    Pack level = load(course + lane), before = load(goals + lane);
-    std::size_t at = lane;
+  // Each step waits for the one before it, so several packs go side by side.
+  in_stretches(lanes, [&](std::size_t at, auto count) HWY_ATTR {
+    Pack unclamped[count], level[count], before[count];
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) {
+      unclamped[i] = load(free + at + i * width);
+      level[i] = load(course + at + i * width);
+      before[i] = load(goals + at + i * width);
+    }
     for (const Pace pace : paces) {
       at += lanes;
-      const Pack after = load(goals + at);
-      level = stepped(level, before, after, unclamped, pace);
-      store(level, course + at);
-      before = after;
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < count; ++i) {
+        const Pack after = load(goals + at + i * width);
+        level[i] = stepped(level[i], std::exchange(before[i], after), after, unclamped[i], pace);
+        store(level[i], course + at + i * width);
+      }
+    }
+  });
+}
+
+void rest_loop(std::span<const LoopNode> loop, const float* rests, std::size_t stride, int passes) {
+  float goal[width];
+  for (int pass = 0; pass < passes; ++pass) {
+    for (const LoopNode& node : loop) {
+      if (node.stimulus) continue;
+      drive_stretch<1>(*node.law, rests, stride, goal);
+      const Pack level = (load(node.course - block) + load(goal)) * all(0.5);
+      for (std::size_t i = 0; i < block; i += width) store(level, node.course - block + i);
     }
   }
 }
 
 void step_loop(std::span<const LoopNode> loop, const float* courses, std::size_t stride, std::size_t steps,
                std::size_t lanes, float* goals) {
-  float* const fresh = goals + loop.size() * lanes;
-  for (std::size_t n = 0; n < loop.size(); ++n)
-    drive_row(*loop[n].law, courses, stride, lanes, goals + n * lanes);
-  for (std::size_t step = 0; step < steps; ++step) {
-    const auto move = [&](std::size_t n, const float* after) HWY_ATTR {
+  in_stretches(lanes, [=](std::size_t lane, auto count) HWY_ATTR {
+    const auto move = [&](std::size_t n, std::size_t step, const float* after) HWY_ATTR {
       const Pace pace = loop[n].paces[step];
-      float *row = loop[n].course + step * lanes, *before = goals + n * lanes;
-      for (std::size_t i = 0; i < lanes; i += width) {
+      const float* free = loop[n].free + lane;
+      float *row = loop[n].course + step * lanes + lane, *before = goals + n * lanes;
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < count * width; i += width) {
         const Pack goal = load(after + i);
-        store(stepped(load(row + i), load(before + i), goal, load(loop[n].free + i), pace), row + lanes + i);
+        store(stepped(load(row + i), load(before + i), goal, load(free + i), pace), row + lanes + i);
         store(goal, before + i);
       }
     };
-    // Predict as if the goals stayed, then correct each node with the newest levels.
-    for (std::size_t n = 0; n < loop.size(); ++n) move(n, goals + n * lanes);
-    for (std::size_t n = 0; n < loop.size(); ++n) {
-      drive_row(*loop[n].law, courses + (step + 1) * lanes, stride, lanes, fresh);
-      move(n, fresh);
+    for (std::size_t n = 0; n < loop.size(); ++n)
+      drive_stretch<count>(*loop[n].law, courses + lane, stride, goals + n * lanes);
+    for (std::size_t step = 0; step < steps; ++step) {
+      // Predict as if the goals stayed, then correct each node with the newest levels.
+      for (std::size_t n = 0; n < loop.size(); ++n) move(n, step, goals + n * lanes);
+      for (std::size_t n = 0; n < loop.size(); ++n) {
+        float fresh[count * width];
+        drive_stretch<count>(*loop[n].law, courses + (step + 1) * lanes + lane, stride, fresh);
+        move(n, step, fresh);
+      }
     }
-  }
+  });
 }
 
 Moments gather(const float* course, const std::int32_t* places, const float* values, const float* weights,
@@ -166,6 +201,10 @@ void drive(const Law& law, const float* levels, std::size_t stride, std::size_t 
 void relax(float* course, const float* goals, const float* free, std::span<const Pace> paces,
            std::size_t lanes) {
   BOOLFIT_WIDEST(relax)(course, goals, free, paces, lanes);
+}
+
+void rest_loop(std::span<const LoopNode> loop, const float* rests, std::size_t stride, int passes) {
+  BOOLFIT_WIDEST(rest_loop)(loop, rests, stride, passes);
 }
 
 void step_loop(std::span<const LoopNode> loop, const float* courses, std::size_t stride, std::size_t steps,

@@ -15,12 +15,16 @@ void relax(float* course, const float* goals, const float* free, std::span<const
 /// One node of a feedback loop, as `step_loop` needs it.
 struct LoopNode {
   const Law* law;
-  float* course;
+  float* course;  ///< Its resting level fills the block before this.
   const float* free;
   const Pace* paces;
+  bool stimulus;
 };
 
-/// Runs a loop from row 0 of its courses. `goals` is room for a row for each node, and one more.
+/// Moves each resting level but a stimulus's half way to its goal, `passes` times over.
+void rest_loop(std::span<const LoopNode> loop, const float* rests, std::size_t stride, int passes);
+
+/// Runs a loop from row 0 of its courses. `goals` is room for a row for each node.
 void step_loop(std::span<const LoopNode> loop, const float* courses, std::size_t stride, std::size_t steps,
                std::size_t lanes, float* goals);
 
