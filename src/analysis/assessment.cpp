@@ -9,19 +9,25 @@
 namespace boolfit {
 namespace {
 
-/// Of a default search, for each of the many that are made here. The kinetic fit mends what it leaves.
-constexpr double search_effort = 0.0067;
+/// Of a default search. The kinetic fit mends what it leaves.
+constexpr double fold_effort = 0.0067;
+
+/// For each of the many shuffles and resamples. Small problems need less.
+double repeated_effort(const Pkn& pkn) {
+  constexpr double per_edge = 4e-5;
+  return std::clamp(per_edge * static_cast<double>(pkn.edge_count()), fold_effort / 4, fold_effort);
+}
 
 /// One fit. It has one thread and a seed of its own, so it repeats wherever it runs.
 class Refit {
  public:
-  Refit(const Problem& problem, Dataset data, IdentifyOptions options, std::uint64_t seed)
+  Refit(const Problem& problem, Dataset data, IdentifyOptions options, double effort, std::uint64_t seed)
       : problem_{problem.pkn, std::move(data), problem.constraints}, options_(std::move(options)) {
     options_.threads = 1;
     options_.seed = seed;
     options_.shard = {};
     options_.limit = 1;
-    options_.effort = search_effort;
+    options_.effort = effort;
     found_ = identify(problem_, options_);
     throw_if_cancelled(options_);
     if (!found_.score || found_.networks.empty())
@@ -42,7 +48,8 @@ class Refit {
                                               kinetics::Clock(problem_.data), starts_at_rest(start.rest));
     kinetics::Sampler sampler(problem_, observations, start.networks.network(0), start.starts[0],
                               options_.seed, options_.cancel);
-    sampler.walk(1);
+    // Only the walk's last network is wanted, and not the draws that its second half would give.
+    sampler.walk(0.5);
     return sampler.needed_edges();
   }
 
@@ -123,10 +130,12 @@ Assessment assess(const Problem& problem, const AssessOptions& options) {
        task += shard.count)
     tasks.push_back(task);
   std::vector<Assessment> parts(tasks.size());
+  const double effort = repeated_effort(problem.pkn);
   const auto perform = [&](std::size_t task, Assessment& part) {
     Random own(seed + task);
     const auto refit = [&](Dataset data) {
-      return Refit(problem, std::move(data), options.search, seed + task);
+      return Refit(problem, std::move(data), options.search, task < folds.size() ? fold_effort : effort,
+                   seed + task);
     };
     if (task < folds.size()) {
       part.cross_validation = refit(folds[task].kept).score_on(folds[task].left_out);
@@ -138,7 +147,7 @@ Assessment assess(const Problem& problem, const AssessOptions& options) {
     }
   };
 
-  const Weight score = Refit(problem, problem.data, options.search, seed - 1).score();
+  const Weight score = Refit(problem, problem.data, options.search, effort, seed - 1).score();
   std::mutex reporting;
   std::size_t done = 0;
   parallel::TaskPool(options.search.threads).for_each(tasks.size(), [&](std::size_t i) {
