@@ -40,6 +40,11 @@ class JointAnnealer {
     remember();
   }
 
+  /// Gives all data sets the function that the k-th has for `node`, however badly that fits at first.
+  void undo_difference(std::size_t k, Node node) {
+    copy_to_others(k, node, std::numeric_limits<Weight>::max() / 4);
+  }
+
   /// The penalty rises from `first_penalty`, so that differences can form before they have to pay.
   Rewirings run(std::uint64_t edits, double heat, double first_penalty) && {
     constexpr std::uint64_t batch = 256, edits_per_copy = 16;
@@ -53,10 +58,11 @@ class JointAnnealer {
         record();
       }
       const std::size_t k = random_() % benches_.size();
+      const Weight most = allowance();
       if (edit % edits_per_copy)
-        propose(k);
+        propose(k, most);
       else if (!differing_.empty())
-        copy_to_others(k, differing_[random_() % differing_.size()]);
+        copy_to_others(k, differing_[random_() % differing_.size()], most);
     }
     record();
     return std::move(found_);
@@ -156,8 +162,7 @@ class JointAnnealer {
     return false;
   }
 
-  void propose(std::size_t k) {
-    const Weight most = allowance();
+  void propose(std::size_t k, Weight most) {
     benches_[k].annealer.run(1, temperature_);
     changed_.clear();
     for (Node node = 0; node < nodes_; ++node)
@@ -171,13 +176,13 @@ class JointAnnealer {
   }
 
   // With the functions upstream that the others are not using.
-  void copy_to_others(std::size_t k, Node differing) {
+  void copy_to_others(std::size_t k, Node differing, Weight most) {
     changed_.assign(1, differing);
     for (Node node = 0; node < nodes_; ++node)
       if (node != differing && simulator(k).live(node) &&
           std::ranges::any_of(benches_, [&](const Workbench& bench) { return !bench.simulator.live(node); }))
         changed_.push_back(node);
-    share(k, changed_, allowance(), false);
+    share(k, changed_, most, false);
   }
 
   void record() {
@@ -231,28 +236,54 @@ std::vector<std::vector<Fitted>> try_rewirings(
     Weight penalty, const IdentifyOptions& options,
     const std::function<void(std::size_t, std::size_t)>& progress) {
   using namespace search;
-  constexpr std::size_t runs = 16, edits_per_edge = 400, most_proposals = 12;
+  constexpr std::size_t first_runs = 12, later_runs = 8, most_challenges = 4;
+  constexpr std::size_t edits_per_edge = 400, most_proposals = 12;
+  constexpr double warm = 0.15, hot = 0.4;
   const Space space(pooled(problems), options.max_clause_length, options.fully_controllable);
   std::deque<Specimen> specimens;
   for (const Problem& problem : problems) specimens.emplace_back(problem, space, options);
   const std::uint64_t edits = edits_per_edge * problems.size() * problems.front().pkn.edge_count();
 
-  std::vector<Rewirings> found(runs);
+  Rewirings best;
   std::mutex mutex;
   std::size_t done = 0;
-  parallel::TaskPool(options.threads).for_each(runs, [&](std::size_t run) {
+  // `anneal` is given the number of a run, and a seed.
+  const auto run_round = [&](std::size_t runs, const auto& anneal) {
+    std::vector<Rewirings> found(runs);
+    const std::size_t before = done;
+    parallel::TaskPool(options.threads).for_each(runs, [&](std::size_t run) {
+      found[run] = anneal(run, options.seed + before + run);
+      const std::lock_guard lock(mutex);
+      progress(++done, before + runs);
+    });
+    for (Rewirings& some : found)
+      for (auto& [nodes, rewired] : some)
+        if (!best.contains(nodes) || rewired.cost < best[nodes].cost) best[nodes] = std::move(rewired);
+  };
+  run_round(first_runs, [&](std::size_t run, std::uint64_t seed) {
     const std::size_t repeat = run / starts.size();
-    found[run] =
-        JointAnnealer(specimens, space, starts[run % starts.size()], options, penalty, options.seed + run)
-            .run(edits, repeat % 2 ? 0.4 : 0.15, repeat / 2 % 2 ? 1 : 0.1);
-    const std::lock_guard lock(mutex);
-    progress(++done, runs);
+    return JointAnnealer(specimens, space, starts[run % starts.size()], options, penalty, seed)
+        .run(edits, repeat % 2 ? hot : warm, repeat / 2 % 2 ? 1 : 0.1);
   });
 
-  Rewirings best;
-  for (Rewirings& some : found)
-    for (auto& [nodes, rewired] : some)
-      if (!best.contains(nodes) || rewired.cost < best[nodes].cost) best[nodes] = std::move(rewired);
+  // A difference may only make up for a flaw that the search left elsewhere. So each of the best rewiring's
+  // is undone in turn, and has to come back by itself.
+  Weight challenged = std::numeric_limits<Weight>::max();
+  for (std::size_t round = 0; round < most_challenges && !best.empty(); ++round) {
+    const auto& [nodes, rewired] =
+        *std::ranges::min_element(best, {}, [](const auto& entry) { return entry.second.cost; });
+    if (nodes.empty() || rewired.cost > challenged - penalty / 2) break;
+    challenged = rewired.cost;
+    std::vector<boolfit::Draft> drafts;
+    for (const Fitted& fitted : rewired.networks) drafts.push_back(fitted.draft);
+    run_round(later_runs, [&](std::size_t run, std::uint64_t seed) {
+      const std::size_t turn = round * later_runs + run;
+      JointAnnealer annealer(specimens, space, drafts, options, penalty, seed);
+      annealer.undo_difference(turn / nodes.size() % problems.size(), nodes[turn % nodes.size()]);
+      return std::move(annealer).run(edits, turn / nodes.size() / problems.size() % 2 ? hot : warm, 1);
+    });
+  }
+
   std::vector<std::vector<Fitted>> proposals;
   if (auto shared = best.extract(std::vector<Node>()))
     proposals.push_back(std::move(shared.mapped().networks));
