@@ -1,47 +1,29 @@
 #!/usr/bin/env python3
 """Scores `boolfit predict` or `boolfit assess`, with default options, on folders of problems.
 
-A folder has pkn.sif, data.csv and, for `predict`, test.csv. If it has truth.csv, it is simulated: its test
-values are taken to be free of noise, and they get fresh noise before the intervals are judged.
+A folder has pkn.sif, data.csv and, for `predict`, test.csv. The forecasts are scored by score_forecast.py.
+If a folder has truth.csv, it is simulated: its test values are taken to be free of noise, and they get
+fresh noise before the intervals are judged.
 """
 
 import argparse
 import csv
 import json
 import random
-import resource
+import shlex
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
-from generate import BOOLFIT
+from laboratory import cpu_seconds, load_tool, parser_with_tools, read_rows, run_json
 
-
-def timed(*words: object) -> tuple[Any, str]:
-    """A command's JSON, and how long it took."""
-
-    def cpu() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    start, cpu_start = time.perf_counter(), cpu()
-    done = subprocess.run([*map(str, words), "--json"], check=True, capture_output=True)
-    return json.loads(done.stdout), f"{time.perf_counter() - start:.1f} s, {cpu() - cpu_start:.1f} CPU s"
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open() as file:
-        return list(csv.DictReader(file))
-
-
-def write_rows(path: Path, rows: list[dict[str, str]]) -> Path:
-    with path.open("w") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
+# It stands in for boolfit, and keeps what score_forecast.py does not look at.
+RECORDER = """#!/bin/bash
+[ "$1" = predict ] || exec {boolfit} "$@" --threads {threads}
+TIMEFORMAT='%R %U %S'
+{{ time {boolfit} "$@" --threads {threads} -o "$0.csv" 2>/dev/null; }} 2>"$0.times" | tee "$0.json"
+"""
 
 
 def fresh_coverage(folder: Path, forecast: Path) -> float:
@@ -74,61 +56,71 @@ def shuffled(folder: Path, scratch: Path, chance: random.Random) -> Path:
         for i, values in zip(free, series, strict=True):
             for row, value in zip(rows[i : i + points], values, strict=True):
                 row[name] = value
-    return write_rows(scratch / "shuffled.csv", rows)
+    path = scratch / "shuffled.csv"
+    with path.open("w") as file:
+        csv.writer(file).writerows([list(rows[0]), *(row.values() for row in rows)])
+    return path
 
 
 def predict(arguments: argparse.Namespace, scratch: Path) -> None:
+    scorer, recorder = load_tool(arguments.tools, "score_forecast"), scratch / "recorder"
+    boolfit = shlex.quote(str(arguments.boolfit.resolve()))
+    recorder.write_text(RECORDER.format(boolfit=boolfit, threads=arguments.threads))
+    recorder.chmod(0o700)
     ratios, coverages = [], []
     for folder in arguments.folders:
-        files = [folder / "pkn.sif", folder / "data.csv", scratch / "networks.csv"]
-        search = [arguments.boolfit, "identify", *files, *arguments.identify.split()]
-        subprocess.run(search, check=False, capture_output=True)
-        forecast = scratch / "forecast.csv"
-        options = ["--threads", arguments.threads, "--test", folder / "test.csv", "-o", forecast]
-        result, took = timed(arguments.boolfit, "predict", *files, *options)
-        ratios.append(result["rmse"]["forecast"] / result["rmse"]["baseline"])
-        simulated = (folder / "truth.csv").exists()
-        coverages.append(fresh_coverage(folder, forecast) if simulated else result["coverage"])
-        print(f"{folder.name:16} ratio {ratios[-1]:.3f}, coverage {coverages[-1]:.3f}, {took}", flush=True)
+        ratios.append(scorer.measure(recorder, folder, arguments.identify.split())["ratio"])
+        if (folder / "truth.csv").exists():
+            coverages.append(fresh_coverage(folder, recorder.with_suffix(".csv")))
+        else:
+            coverages.append(json.loads(recorder.with_suffix(".json").read_text())["coverage"])
+        wall, *cpu = map(float, recorder.with_suffix(".times").read_text().split())
+        line = f"ratio {ratios[-1]:.3f}, coverage {coverages[-1]:.3f}, {wall:.1f} s, {sum(cpu):.1f} CPU s"
+        print(f"{folder.name:16} {line}", flush=True)
     print(f"Ratio to the best baseline {statistics.geometric_mean(ratios):.3f}, at worst {max(ratios):.3f}.")
     print(f"Coverage {statistics.mean(coverages):.3f}, from {min(coverages):.3f} to {max(coverages):.3f}.")
 
 
-def true_edges(folder: Path) -> set[tuple[str, str]]:
+def true_edges(folder: Path) -> set[tuple[str, int, str]]:
     terms = (column.split("<-") for column in read_rows(folder / "truth.csv")[0])
-    return {(name.lstrip("!"), target) for target, term in terms for name in term.split("+")}
+    literals = ((name, target) for target, term in terms for name in term.split("+"))
+    return {(name.lstrip("!"), -1 if name[0] == "!" else 1, target) for name, target in literals}
 
 
 def assess(arguments: argparse.Namespace, scratch: Path) -> None:
     supported = right = 0
+    p_values = []
     for position, folder in enumerate(arguments.folders):
         data, options = folder / "data.csv", ["--threads", arguments.threads]
         if arguments.shuffled:
             data, options = shuffled(folder, scratch, random.Random(position)), [*options, "--resamples", 0]
-        result, took = timed(arguments.boolfit, "assess", folder / "pkn.sif", data, *options)
-        errors = result["cross_validation"]
-        firm = {(edge["source"], edge["target"]) for edge in result["edges"] if edge["support"] >= 0.9}
-        ratio = errors["forecast"] / errors["baseline"]
-        line = f"p {result['p_value']:.2f}, ratio {ratio:.2f}, {len(firm)} edges"
+        start = time.perf_counter()
+        result, cpu = run_json(arguments.boolfit, "assess", folder / "pkn.sif", data, *options)
+        wall, errors = time.perf_counter() - start, result["cross_validation"]
+        firm = {(e["source"], e["sign"], e["target"]) for e in result["edges"] if e["support"] >= 0.9}
+        p_values.append(result["p_value"])
+        line = f"p {p_values[-1]:.2f}, ratio {errors['forecast'] / errors['baseline']:.2f}, {len(firm)} edges"
         if (folder / "truth.csv").exists():
             supported, right = supported + len(firm), right + len(firm & true_edges(folder))
             line += f", {len(firm - true_edges(folder))} false"
-        print(f"{folder.name:16} {line}, {took}", flush=True)
+        print(f"{folder.name:16} {line}, {wall:.1f} s, {cpu:.1f} CPU s", flush=True)
+    low, high = sum(p <= 0.02 for p in p_values), sum(p > 0.05 for p in p_values)
+    print(f"Of {len(p_values)} problems, {low} have p of 0.02 or less, and {high} have p above 0.05.")
     if supported:
-        print(f"{right} of {supported} edges with support of 0.9 or more are true.")
+        print(f"{right} of {supported} edges with support of 0.9 or more are true: {right / supported:.1%}.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_tools(__doc__)
     parser.add_argument("command", choices=["predict", "assess"])
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--shuffled", action="store_true", help="assess a shuffled copy of each")
     parser.add_argument("--identify", default="", help="options for identify, before predict")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--boolfit", type=Path, default=BOOLFIT)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         (predict if arguments.command == "predict" else assess)(arguments, Path(scratch))
+    print(f"This took {cpu_seconds(own=True):.0f} CPU s.")
 
 
 if __name__ == "__main__":

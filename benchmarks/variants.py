@@ -1,49 +1,40 @@
 #!/usr/bin/env python3
-"""Measures `suggest` and `compare` on problems whose truth is known.
+"""Measures `suggest` or `compare` on simulated problems, until enough have had something to plant.
 
-Each folder has pkn.sif, data.csv and truth.csv. `suggest` gets the PKN whole, and then without a true edge
-that the score needs. `compare` gets two simulations of the truth, and then one of them beside a simulation
-in which two readouts have other functions.
+`suggest` gets the PKN whole, and then without a true edge that the score needs. `compare` gets two
+measurements of the same cells, and then one of them beside cells in which two readouts have other functions.
 """
 
 import argparse
-import json
+import itertools
 import random
-import resource
+import statistics
 import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from generate import BOOLFIT
+from laboratory import Laboratory, Network, cpu_seconds, parser_with_tools, run_json
 
-Network = dict[str, list[list[str]]]
 # An edge or a change counts as needed if the fit is worse by two clear measurements without it.
 NEEDED = 100
 
 
 class Trial:
-    def __init__(self, folder: Path, scratch: Path, boolfit: Path) -> None:
-        self.folder, self.scratch, self.boolfit = folder, scratch, boolfit
-        self.pkn, self.data = folder / "pkn.sif", folder / "data.csv"
-        self.rng = random.Random(folder.name)
+    def __init__(self, folder: Path, seed: int, arguments: argparse.Namespace) -> None:
+        self.folder, self.boolfit = folder, arguments.boolfit
+        self.lab = Laboratory(arguments.tools, folder, arguments.nodes, seed)
+        self.pkn, self.data, self.truth = folder / "pkn.sif", folder / "data.csv", self.lab.truth
+        self.chance = random.Random(seed)
         self.seconds: list[float] = []
         self.edges = [line.split() for line in self.pkn.read_text().splitlines()]
-        self.truth: Network = {}
-        for column in (folder / "truth.csv").read_text().splitlines()[0].split(","):
-            target, term = column.split("<-")
-            self.truth.setdefault(target, []).append(term.split("+"))
 
-    def run(self, *arguments: object) -> Any:
-        command = [str(self.boolfit), *map(str, arguments), "--json", "--threads", "1"]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode not in (0, 3):
-            raise RuntimeError(done.stderr)
-        if arguments[0] in ("suggest", "compare"):
-            self.seconds.append(resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before)
-        return json.loads(done.stdout)
+    def run(self, command: str, *arguments: object) -> Any:
+        result, seconds = run_json(self.boolfit, command, *arguments, "--threads", 1)
+        if command in ("suggest", "compare"):
+            self.seconds.append(seconds)
+        return result
 
     def score(self, pkn: Path) -> int:
         return int(self.run("identify", pkn, self.data, "--limit", 1, "--time-limit", 1)["score"])
@@ -51,14 +42,13 @@ class Trial:
     def suggest(self) -> dict[str, bool]:
         whole = self.score(self.pkn)
         true = {
-            (literal.lstrip("!"), "-1" if literal[0] == "!" else "1", target)
+            (source, "1" if positive else "-1", target)
             for target, terms in self.truth.items()
-            for term in terms
-            for literal in term
+            for source, positive in itertools.chain(*terms)
         }
-        for source, sign, target in self.rng.sample(sorted(true), len(true)):
+        for source, sign, target in self.chance.sample(sorted(true), len(true)):
             kept = [edge for edge in self.edges if edge != [source, sign, target]]
-            lacking = self.scratch / "lacking.sif"
+            lacking = self.folder / "lacking.sif"
             lacking.write_text("".join("\t".join(edge) + "\n" for edge in [*kept, [source], [target]]))
             if self.score(lacking) < whole + NEEDED:
                 continue
@@ -75,64 +65,36 @@ class Trial:
         return {}
 
     def save(self, network: Network) -> Path:
-        columns = [f"{node}<-{'+'.join(term)}" for node, terms in network.items() for term in terms]
-        path = self.scratch / "network.csv"
+        columns = [
+            f"{node}<-" + "+".join(("" if positive else "!") + name for name, positive in term)
+            for node, terms in network.items()
+            for term in terms
+        ]
+        path = self.folder / "network.csv"
         path.write_text(",".join(columns) + "\n" + ",".join("1" * len(columns)) + "\n")
         return path
 
-    def simulate(self, network: Network, name: str) -> Path:
-        path = self.scratch / f"{name}.csv"
-        command: list[object] = [self.boolfit, "simulate", self.pkn, path, "--networks", self.save(network)]
-        command += [
-            "--like",
-            self.data,
-            "--method",
-            "ode",
-            "--noise",
-            0.05,
-            "--seed",
-            self.rng.randrange(10**6),
-        ]
-        subprocess.run(list(map(str, command)), capture_output=True, check=True)
+    def rehearse(self, network: Network, name: str) -> Path:
+        """Quick data from boolfit's own simulator, which only serve to choose what to plant."""
+        path = self.folder / f"rehearsal-{name}.csv"
+        options: list[object] = ["--networks", self.save(network), "--like", self.data, "--method", "ode"]
+        words = [self.boolfit, "simulate", self.pkn, path, *options]
+        subprocess.run(list(map(str, words)), capture_output=True, check=True)
         return path
+
+    def measure(self, cells: Any, name: str) -> Path:
+        series = self.lab.measure(cells, self.lab.conditions)
+        return self.lab.write(self.folder / f"{name}.csv", list(series.values()))
 
     def weight(self, network: Network, data: Path) -> int | None:
         fit = self.run("validate", self.pkn, data, self.save(network), "--time-limit", 0.3)["networks"][0]
         return None if fit["weight"] is None else int(fit["weight"])
 
-    def rewire(self, node: str) -> list[list[str]]:
+    def rewire(self, node: str) -> list[list[tuple[str, bool]]]:
         """One or two of the node's regulators in the PKN, joined by AND or by OR."""
-        regulators = [("" if edge[1] == "1" else "!") + edge[0] for edge in self.edges if edge[2:] == [node]]
-        chosen = sorted(self.rng.sample(regulators, min(len(regulators), self.rng.choice([1, 2]))))
-        return [chosen] if self.rng.random() < 0.5 else [[literal] for literal in chosen]
-
-    def compare(self) -> dict[str, bool]:
-        # Two changes along one unmeasured chain would look like one.
-        header = self.data.read_text().splitlines()[0].split(",")
-        measured = [node for node in sorted(self.truth) if f"DV:{node}" in header]
-        first = self.simulate(self.truth, "first")
-        if self.weight(self.truth, first) is None:
-            return {}
-        for _ in range(100):
-            nodes = self.rng.sample(measured, 2)
-            other = self.truth | {node: self.rewire(node) for node in nodes}
-            if any(other[node] == self.truth[node] for node in nodes):
-                continue
-            second = self.simulate(other, "second")
-            # Each data set must reject the other's function, so that no one function serves both.
-            pairs = [(self.truth, other, first), (other, self.truth, second)]
-            if not all(self.rejects(own, rival, node, data) for node in nodes for own, rival, data in pairs):
-                continue
-            found = self.run("compare", self.pkn, first, second)
-            answers = [{one["node"] for one in way["differences"]} for way in [found, *found["alternatives"]]]
-            replicates = self.run("compare", self.pkn, first, self.simulate(self.truth, "again"))
-            print("   planted", sorted(nodes), "found", [sorted(answer) for answer in answers])
-            return {
-                "both, and no other": answers[0] == set(nodes),
-                "both, perhaps as an alternative": set(nodes) in answers,
-                "none between replicates": not replicates["differences"],
-            }
-        return {}
+        regulators = [(edge[0], edge[1] == "1") for edge in self.edges if edge[2:] == [node]]
+        chosen = sorted(self.chance.sample(regulators, min(len(regulators), self.chance.choice([1, 2]))))
+        return [chosen] if self.chance.random() < 0.5 else [[literal] for literal in chosen]
 
     def rejects(self, own: Network, rival: Network, node: str, data: Path) -> bool:
         wrong = self.weight(own | {node: rival[node]}, data)
@@ -141,33 +103,61 @@ class Trial:
         right = self.weight(own, data)
         return right is not None and wrong >= right + NEEDED
 
+    def plant(self) -> Network | None:
+        first = self.rehearse(self.truth, "first")
+        for _ in range(100 if self.weight(self.truth, first) is not None else 0):
+            # Two changes along one unmeasured chain would look like one.
+            nodes = self.chance.sample(self.lab.readouts, 2)
+            other = self.truth | {node: self.rewire(node) for node in nodes}
+            if any(other[node] == self.truth[node] for node in nodes):
+                continue
+            # Each data set must reject the other's function, so that no one function serves both.
+            if all(self.rejects(self.truth, other, node, first) for node in nodes):
+                second = self.rehearse(other, "second")
+                if all(self.rejects(other, self.truth, node, second) for node in nodes):
+                    return other
+        return None
 
-def main(kind: type[Trial] = Trial) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    def compare(self) -> dict[str, bool]:
+        if (other := self.plant()) is None:
+            return {}
+        nodes = {node for node in other if other[node] != self.truth[node]}
+        found = self.run("compare", self.pkn, self.data, self.measure(self.lab.cells(other), "rewired"))
+        again = self.measure(self.lab.cells(self.truth), "again")
+        replicates = self.run("compare", self.pkn, self.data, again)
+        answers = [{one["node"] for one in way["differences"]} for way in [found, *found["alternatives"]]]
+        print("   planted", sorted(nodes), "found", [sorted(answer) for answer in answers])
+        return {
+            "both, and no other": answers[0] == nodes,
+            "both, perhaps as an alternative": nodes in answers,
+            "none between replicates": not replicates["differences"],
+        }
+
+
+def main() -> None:
+    parser = parser_with_tools(__doc__)
     parser.add_argument("command", choices=["suggest", "compare"])
-    parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--boolfit", type=Path, default=BOOLFIT)
+    parser.add_argument("--problems", type=int, default=20)
+    parser.add_argument("--nodes", default="30")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, help="keep the problems in this folder, and use those it has")
     arguments = parser.parse_args()
     successes: Counter[str] = Counter()
     seconds: list[float] = []
     problems = 0
-    for folder in arguments.folders:
+    for seed in itertools.count(arguments.seed):
         with tempfile.TemporaryDirectory() as scratch:
-            trial = kind(folder, Path(scratch), arguments.boolfit)
+            trial = Trial((arguments.keep or Path(scratch)) / str(seed), seed, arguments)
             outcome = trial.suggest() if arguments.command == "suggest" else trial.compare()
-        print(
-            folder.name,
-            outcome or "nothing could be planted",
-            [round(s, 1) for s in trial.seconds],
-            flush=True,
-        )
-        problems += bool(outcome)
+        print(seed, outcome or "nothing could be planted", [round(s, 1) for s in trial.seconds], flush=True)
         successes.update({name: int(met) for name, met in outcome.items()})
         seconds += trial.seconds
+        if (problems := problems + bool(outcome)) == arguments.problems:
+            break
     for name, count in successes.items():
         print(f"{name}: {count} of {problems}")
-    if seconds:
-        print(f"CPU seconds: median {sorted(seconds)[len(seconds) // 2]:.1f}, most {max(seconds):.1f}")
+    print(f"CPU seconds of one run: median {statistics.median(seconds):.1f}, most {max(seconds):.1f}")
+    print(f"This took {cpu_seconds(own=True):.0f} CPU s.")
 
 
 if __name__ == "__main__":
