@@ -200,7 +200,8 @@ Blend::Blend(const std::vector<Trial>& trials, std::size_t experiments, Purpose 
     pooled.add(errors, 1 / static_cast<double>(by_readout.size()));
   const std::size_t stride = purpose.anchored ? 1 : 2;
   const double caution = 2 / conditions;
-  const double doubt = purpose.untried ? doubt_about(best_weights(pooled, stride, caution), pooled, stride) : 0;
+  const double doubt =
+      purpose.untried ? doubt_about(best_weights(pooled, stride, caution), pooled, stride) : 0;
   const auto mixture_for = [&](const Errors& errors) {
     Ways weights = best_weights(errors, stride, caution);
     hedge(weights, doubt, purpose.anchored);

@@ -23,7 +23,8 @@ const Sets& with_digit(std::size_t digit) {
   return digits[digit];
 }
 
-/// A random half of the walkers. They are drawn from a stock, since fresh bits would cost more than an update.
+/// A random half of the walkers. They are drawn from a stock, since fresh bits would cost more than an
+/// update.
 const Sets& any_half(std::uint64_t& bits) {
   static const auto stock = [] {
     Random random(0);
@@ -39,15 +40,17 @@ const Sets& any_half(std::uint64_t& bits) {
 std::vector<Node> find_pivots(const Circuit& circuit, Node nodes) {
   std::vector<std::pair<Node, Node>> edges;
   for (const Gate& gate : circuit.gates)
-    for (const Literal literal : gate.function | std::views::join) edges.emplace_back(literal.node, gate.node);
+    for (const Literal literal : gate.function | std::views::join)
+      edges.emplace_back(literal.node, gate.node);
   sort_unique(edges);
   std::vector<Node> pivots;
   while (!edges.empty()) {
     std::vector<std::size_t> in(nodes), out(nodes);
     for (const auto& [from, to] : edges) ++out[from], ++in[to];
-    if (std::erase_if(edges, [&](const auto& edge) { return !in[edge.first] || !out[edge.second]; })) continue;
-    const Node pivot = std::ranges::max(edges | std::views::keys, {},
-                                        [&](Node node) { return in[node] * out[node]; });
+    if (std::erase_if(edges, [&](const auto& edge) { return !in[edge.first] || !out[edge.second]; }))
+      continue;
+    const Node pivot =
+        std::ranges::max(edges | std::views::keys, {}, [&](Node node) { return in[node] * out[node]; });
     pivots.push_back(pivot);
     std::erase_if(edges, [&](const auto& edge) { return edge.first == pivot || edge.second == pivot; });
   }

@@ -139,7 +139,8 @@ TEST_CASE("random walks decide most of what trap spaces leave open, and agree wi
     CAPTURE(seed);
     Random random(seed);
     const Network network = any_network(random, size);
-    const fate::Circuit circuit(network, State(size, random.below(1U << size)), {}, {{0, random.chance(0.5)}});
+    const fate::Circuit circuit(network, State(size, random.below(1U << size)), {},
+                                {{0, random.chance(0.5)}});
     const std::vector<Literal> clamps{{static_cast<Node>(1 + random.below(size - 1)), random.chance(0.5)}};
     const Semantics semantics = seed % 2 ? Semantics::general : Semantics::asynchronous;
     fate::Batch batch(size);

@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "analysis/blend.hpp"
 #include "analysis/kinetic_fit.hpp"
 #include "analysis/measurements.hpp"
 #include "boolfit/analysis/assessment.hpp"
@@ -102,6 +103,29 @@ TEST_CASE("redoing only what is downstream gives what a whole run does") {
   }
 }
 
+TEST_CASE("a condition's course does not depend on the conditions beside it") {
+  constexpr Node size = 7;
+  Random random(4);
+  for (std::size_t count = block; count <= 5 * block; count += block) {
+    const Model model = model_of(any_network(size, random));
+    const auto last_levels = [&](std::span<const Experiment> conditions, std::size_t lane) {
+      const Protocol protocol(size, conditions, {0}, {0.5, 2, 9});
+      Integrator integrator(protocol);
+      load(integrator, model);
+      integrator.run();
+      std::vector<float> levels(size);
+      for (Node node = 0; node < size; ++node)
+        levels[node] = integrator.course(node)[3 * protocol.lanes + lane];
+      return levels;
+    };
+    std::vector<Experiment> conditions(count);
+    for (Experiment& condition : conditions)
+      condition.clamps = {{0, true}, {static_cast<Node>(1 + random.below(size - 1)), random.chance(0.5)}};
+    for (std::size_t lane = 0; lane < count; ++lane)
+      REQUIRE_THAT(last_levels(conditions, lane), Catch::Approx(last_levels({&conditions[lane], 1}, 0)));
+  }
+}
+
 TEST_CASE("the kinetic fit gives a rate and a scale back") {
   Laboratory lab;
   const Dataset data = lab.measure({"none", "a", "b", "a+b"}, 0);
@@ -151,6 +175,27 @@ TEST_CASE("where the networks explain nothing, the forecast keeps to what was me
   const Score result =
       score(problem.data, test, forecast(problem, ensemble, test, brief(1)).values, nullptr, 100);
   CHECK(result.rmse(Score::forecast) < 0.03);
+}
+
+TEST_CASE("an untried treatment keeps most of its offset at time 0, unless the networks have earned trust") {
+  // In the trials an offset is only noise, and regression alone is off by `miss`.
+  const auto kept_of_offset = [](double miss, bool untried) {
+    const auto advice = [](double networks, double regression, double offset) {
+      Advisers::Advice all{{}, 0, true};
+      for (std::size_t i = 0; i < way_count; ++i)
+        all.ways[i] = (i < way_count / 2 ? networks : regression) + (i % 2 ? offset : 0);
+      return all;
+    };
+    Random random(5);
+    std::vector<Blend::Trial> trials;
+    while (trials.size() < 100)
+      trials.push_back({x, advice(0.5, 0.5 + miss * random.normal(), 0.1 * random.normal()),
+                        0.5 + 0.05 * random.normal()});
+    return (Blend(trials, 50, {true, untried}, 0.05).estimate(x, advice(0.5, 0.5, 0.2)).mean - 0.5) / 0.2;
+  };
+  CHECK(kept_of_offset(0, true) == Approx(0.7));
+  CHECK(kept_of_offset(0, false) < 0.2);
+  CHECK(kept_of_offset(0.2, true) < 0.2);
 }
 
 TEST_CASE("a shuffle moves whole series, and folds keep replicates together") {
