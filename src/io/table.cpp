@@ -133,6 +133,11 @@ std::optional<Header> find_column_names(const Source& source) {
              (filled_cells(cells) > 2 * width && !is_numeric(cells[0]));
     });
     if (!wider || wider->line <= header->line) break;
+    // `egf + tnf + meki,0,erk,0.1` has many words, but is a row of the table that has begun.
+    if (wider->separator == ' ' && header->separator != ' ') {
+      const std::string_view rest = std::string_view(source.text).substr(wider->offset);
+      if (RowSplitter().split(rest.substr(0, rest.find('\n')), header->separator).size() >= width) break;
+    }
     header = std::move(wider);
   }
   return header;

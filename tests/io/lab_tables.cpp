@@ -3,6 +3,12 @@
 namespace boolfit::test {
 namespace {
 
+TEST_CASE("A condition of many words is not taken for the header") {
+  const std::string rows = "none,0,erk,0.1\negf + tnf + rafi,60,erk,0.2\negf + tnf + rafi,90,erk,0.3\n";
+  CHECK_THAT(Reader()("condition,time,protein,value\n" + rows),
+             Contains("0:erk=0.1, 60:erk=0.2, 90:erk=0.3,"));
+}
+
 TEST_CASE("A laboratory's table reads as its MIDAS file does") {
   const std::string text = GENERATE(
       as<std::string>(),
