@@ -70,7 +70,7 @@ class EdgeTable {
   GatedGraph read(Notes& notes) {
     note_comments(scan_rows(source_, header_, [&](std::size_t line, Cells cells) { read_row(line, cells); }),
                   notes);
-    if (!edges_.pkn().size()) source_.fail(header_.line, "no edge follows this header");
+    if (!edges_.pkn().edge_count() && !unselected_) source_.fail(header_.line, "no edge follows this header");
     const auto& names = header_.names;
     notes.push_back(
         fmt::format("The PKN's edges lead from {} to {}, with {}", quote(names[from_]), quote(names[to_]),
@@ -81,6 +81,7 @@ class EdgeTable {
     if (score_)
       notes.push_back(fmt::format("The PKN ranks every pair of nodes: {} with a score below {} left out",
                                   counted(unselected_, "pair"), selected_score));
+    if (!lone_.empty()) notes.push_back("Named in a row without an edge: " + listing(lone_));
     if (undirected_)
       notes.push_back(counted(undirected_, "undirected edge") + ": either direction is allowed");
     return edges_.finish(notes);
@@ -151,9 +152,20 @@ class EdgeTable {
     return *sign;
   }
 
+  /// As in SIF, a name with nothing else in its row is a node without an edge.
+  static bool is_lone_node(std::string_view name, Cells cells) {
+    return !is_missing(name) && !is_spreadsheet_error(name) && !name.contains('\n') &&
+           std::ranges::count_if(cells, [](std::string_view cell) { return !cell.empty(); }) == 1;
+  }
+
   void read_row(std::size_t line, Cells cells) {
     if (is_comment(cells[0]) && (from_ == 0 || to_ == 0)) return;
     const std::string_view from = cell_at(cells, from_), to = cell_at(cells, to_);
+    if (to.empty() && is_lone_node(from, cells)) {
+      edges_.add_node(from);
+      lone_.emplace_back(from);
+      return;
+    }
     for (const std::string_view name : {from, to})
       if (name.empty() || name == "NA" || is_spreadsheet_error(name) || name.contains('\n'))
         source_.fail(line, "this row needs a source and a target");
@@ -175,6 +187,7 @@ class EdgeTable {
   Header header_;
   NumberReader number_{source_, header_};
   EdgeList edges_;
+  std::vector<std::string> lone_;
   std::size_t from_, to_, unselected_ = 0, undirected_ = 0;
   std::optional<std::size_t> stimulates_, inhibits_, directed_, sign_, score_;
 };

@@ -123,6 +123,8 @@ TEST_CASE("An edge table may leave signs and directions open") {
   CHECK_THROWS_WITH(sif("source,target,sign\na,b,binds\n"),
                     Contains(":2:") && Contains("--relation binds=1"));
   CHECK_THROWS_WITH(sif("source,target,sign\na,b,+\nb,+\n"), Contains(":3: this row ends before its sign"));
+  CHECK(sif("source,target,sign\na,b,1\nalone,,\n").names() == std::vector<std::string>{"a", "b", "alone"});
+  CHECK_THROWS_WITH(sif("source,target,sign\nalone,,\n"), Contains("no edge follows"));
   CHECK_THROWS_WITH(sif("source,target,sign\na,,1\n"), Contains(":2: this row needs a source and a target"));
 }
 
