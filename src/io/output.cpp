@@ -14,6 +14,7 @@
 #include <map>
 #include <utility>
 
+#include "boolfit/io/memory_files.hpp"
 #include "boolfit/model/error.hpp"
 
 namespace boolfit {
@@ -61,7 +62,9 @@ class FolderLock {
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
+    : path_(std::move(path)), memory_(MemoryFiles::find(path_)) {
+  if (memory_) return;
   struct stat target{};
   struct stat other{};
   const bool exists = (path_ == "-" ? fstat(STDOUT_FILENO, &target) : stat(path_.c_str(), &target)) == 0;
@@ -122,6 +125,10 @@ void OutputFile::drain(std::string_view text) {
 }
 
 void OutputFile::write(std::string_view text) {
+  if (memory_) {
+    *memory_ += text;
+    return;
+  }
   if (buffer_.size() + text.size() > output_buffer_bytes) {
     drain(buffer_);
     buffer_.clear();
@@ -139,6 +146,7 @@ const std::string& OutputFile::draft() {
 }
 
 void OutputFile::seal() {
+  if (memory_) return;
   drain(std::exchange(buffer_, {}));
   if (close(std::exchange(descriptor_, -1))) fail();
 }

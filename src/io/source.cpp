@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "boolfit/io/memory_files.hpp"
 #include "boolfit/model/error.hpp"
 #include "io/modules/unicode.hpp"
 #include "io/text.hpp"
@@ -78,6 +79,10 @@ Source read_source(const std::string& path, std::size_t max_bytes) {
     return InputError(
         fmt::format("{}: larger than the limit of {} MiB for such a file; split it", path, max_bytes >> 20));
   };
+  if (const std::string* held = MemoryFiles::find(path)) {
+    if (held->size() > max_bytes) throw too_large();
+    return make_source(path, *held);
+  }
   const OpenInput file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   struct stat status{};
   if (file.descriptor < 0 || fstat(file.descriptor, &status)) throw unreadable();

@@ -26,7 +26,7 @@ class OutputFile {
   const std::string& path() const { return path_; }
   /// What `path` names, past any symbolic links.
   const std::string& destination() const { return destination_; }
-  /// A device or a pipe: there is no "beside it" for companion files.
+  /// A device, a pipe or a file in memory: there is no "beside it" for companion files.
   bool is_stream() const { return destination_.empty(); }
 
  private:
@@ -38,6 +38,7 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::string path_, destination_, temporary_, buffer_;
+  std::string* memory_;  // See MemoryFiles.
   int descriptor_ = -1;
 };
 
