@@ -5,6 +5,7 @@
 #include "io/names.hpp"
 #include "io/text.hpp"
 #include "workflow/job.hpp"
+#include "workflow/json.hpp"
 
 namespace boolfit::workflow {
 namespace {
@@ -139,5 +140,37 @@ CheckResult check(const CheckRequest& request, const Monitor& monitor) {
 }
 
 std::string summary(const CheckResult& result, bool whole) { return CheckSummary(result, whole).text; }
+
+std::string json(const CheckResult& result) {
+  const auto& [pkn, data, constraints] = result.inputs.problem;
+  const Diagnosis& diagnosis = result.diagnosis;
+  Json experiments = Json::array(), unseen = Json::array(), unexplainable = Json::array();
+  for (const Experiment& experiment : data.experiments) {
+    Json times = Json::array();
+    for (const TimePoint& point : experiment.points) times.push_back(point.time);
+    experiments.push_back({{"name", experiment.name}, {"times", std::move(times)}});
+  }
+  for (const auto& [readout, least, greatest] : diagnosis.unseen_responses)
+    unseen.push_back({{"readout", pkn.name(readout)}, {"least", least}, {"greatest", greatest}});
+  for (const Unexplainable& series : diagnosis.unexplainable)
+    unexplainable.push_back({{"experiment", data.experiments[series.experiment].name},
+                             {"readout", pkn.name(series.readout)},
+                             {"from", series.from},
+                             {"to", series.to},
+                             {"reason", describe_hindrance(series.hindrance)}});
+  Json json = json_header("boolfit-check", result.inputs.digests);
+  json.update({{"input_summary", result.inputs.summary},
+               {"rest", spelling(constraints.rest)},
+               {"nodes", pkn.names()},
+               {"stimuli", names_of(data.stimuli, pkn)},
+               {"inhibitors", names_of(data.inhibitors, pkn)},
+               {"readouts", names_of(data.readouts, pkn)},
+               {"experiments", std::move(experiments)},
+               {"unreachable_readouts", names_of(diagnosis.unreachable_readouts, pkn)},
+               {"unseen_responses", std::move(unseen)},
+               {"unexplainable", std::move(unexplainable)},
+               {"least_weight", result.least_weight}});
+  return json_text(json) + '\n';
+}
 
 }  // namespace boolfit::workflow

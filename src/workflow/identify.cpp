@@ -194,7 +194,7 @@ class Identifier {
     json["bound"] = found.bound;
     json["weighed"] = found.weighed;
     json["rmse"] = to_json(found.rmse);
-    set_list(json, found.networks);
+    set_list(json, found.networks, problem().pkn);
     json["optimal"] = found.optimal;
     json["complete"] = found.complete;
     json["minimal"] = to_json(result_.minimal);

@@ -97,7 +97,7 @@ void join_identifications(const std::vector<Part>& parts, MergeResult& result, J
         *result.score - options["size_price"].as<int>() * static_cast<Weight>(networks.network_size(0));
 
   record["weight"] = to_json(result.weight);
-  set_list(record, networks);
+  set_list(record, networks, result.pkn);
   record["optimal"] = optimal;
   record["complete"] = result.complete;
   record["cut"] = !result.complete;

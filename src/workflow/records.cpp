@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "boolfit/io/memory_files.hpp"
 #include "workflow/figures.hpp"
 
 namespace boolfit::workflow {
@@ -23,6 +24,23 @@ std::uint64_t scrambled(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
   return bits ^ (bits >> 31);
+}
+
+/// Enough for a script to show; the networks file has them all.
+Json first_functions(const Family& networks, const Pkn& pkn) {
+  constexpr std::size_t most = 10;
+  Json list = Json::array();
+  for (std::size_t row = 0; row < std::min(networks.size(), most); ++row) {
+    const Network network = networks.network(row);
+    Json::object_t formulas;
+    formulas.reserve(pkn.size() - std::ranges::count(network.functions, Function()));
+    // Names are distinct, and insertion by key would search all earlier ones.
+    for (Node node = 0; node < pkn.size(); ++node)
+      if (const Function& function = network.functions[node]; !function.empty())
+        formulas.emplace_back(pkn.name(node), formula(function, pkn));
+    list.emplace_back(std::move(formulas));
+  }
+  return list;
 }
 
 }  // namespace
@@ -103,11 +121,12 @@ Json frequency(const BigCount& count, const BigCount& total) {
   return {{"networks", big_number(count)}, {"frequency", share(count, total)}};
 }
 
-void set_list(Json& record, const Family& networks) {
+void set_list(Json& record, const Family& networks, const Pkn& pkn) {
   record["size"] = networks.empty() ? Json() : Json(networks.network_size(0));
   record["count"] = networks.size();
   record["listed"] = networks.size();
   record["mean_distance"] = mean_distance(networks);
+  record["functions"] = first_functions(networks, pkn);
 }
 
 void set_true_positives(Json& record, std::size_t kept, const TruePositives& tally) {
@@ -231,7 +250,7 @@ std::optional<Record> Record::of(const NetworksRequest& list) {
   if (!input && list.file && !list.file.in_memory()) {
     std::error_code unreadable;
     if (std::string beside = list.file.name() + record_suffix;
-        std::filesystem::is_regular_file(beside, unreadable))
+        MemoryFiles::find(beside) || std::filesystem::is_regular_file(beside, unreadable))
       input = std::move(beside);
   }
   return input ? std::optional(Record(*input.read(max_networks_bytes))) : std::nullopt;

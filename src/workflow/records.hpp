@@ -44,8 +44,8 @@ Json scoring_options(const FitResult& result);
 Json begin_record(const char* format, const FitRequest& request, const FitResult& result, RowRange range);
 void add_search_options(Json& record, const IdentifyOptions& options);
 void add_suspects(Json& record, const Suspects& suspects, const Problem& problem);
-/// Sets `count`, `listed`, `size` and `mean_distance`.
-void set_list(Json& record, const Family& networks);
+/// Sets `count`, `listed`, `size`, `mean_distance` and `functions`.
+void set_list(Json& record, const Family& networks, const Pkn& pkn);
 void set_true_positives(Json& record, std::size_t kept, const TruePositives& tally);
 void set_validation(Json& record, const Validation& validation);
 std::vector<Judgement> read_judgements(const Field& record);

@@ -8,6 +8,7 @@
 #include "boolfit/workflow/spelling.hpp"
 #include "io/text.hpp"
 #include "workflow/certificate.hpp"
+#include "workflow/json.hpp"
 #include "workflow/options.hpp"
 
 namespace boolfit::workflow {
@@ -93,6 +94,16 @@ std::string summary(const ReplayResult& result) {
   if (result.replayed < result.listed)
     text += fmt::format("The other {} of that run have no witness.\n", result.listed - result.replayed);
   return text;
+}
+
+std::string json(const ReplayResult& result) {
+  return json_text({{"semantics", spelling(result.semantics)},
+                    {"rest", spelling(result.rest)},
+                    {"replayed", result.replayed},
+                    {"listed", result.listed},
+                    {"least_weight", result.least_weight},
+                    {"greatest_weight", result.greatest_weight}}) +
+         '\n';
 }
 
 }  // namespace boolfit::workflow

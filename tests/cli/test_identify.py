@@ -10,6 +10,14 @@ from harness import BOOLFIT, PAPER, STOPPED, TOY, TOY_WITH_ERROR, CommandTest
 
 
 class Answers(CommandTest):
+    def test_the_record_spells_out_the_first_networks(self):
+        self.assertEqual(
+            self.record("identify", *self.dataset("and-gate"))["functions"], [{"erk": "egf & tnf"}]
+        )
+        functions = self.record("identify", *self.independent_choices(2), "all.csv")["functions"]
+        terms = [{f"{node}<-{rule.replace(' & ', '+')}" for node, rule in one.items()} for one in functions]
+        self.assertEqual(terms, self.networks("all.csv")[:10])
+
     def test_summary(self):
         text = self.boolfit("identify", *TOY_WITH_ERROR).stdout
         for part in ("Weight 10", "proved least", "RMSE 0.0802", "0.0535", "all of the family", "nJ = !nI"):

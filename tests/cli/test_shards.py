@@ -17,10 +17,11 @@ class Shards(CommandTest):
             self.boolfit("identify", *self.problem, part, "--shard", f"{k}/3", *options)
 
     def test_the_merged_family_is_the_unsharded_one(self):
-        self.boolfit("identify", *self.problem, "whole.csv")
+        whole = self.record("identify", *self.problem, "whole.csv")
         self.identify_parts()
         record = self.record(*MERGE, *reversed(PARTS), "part-1.csv.json")
         self.assert_fields(record, weight=0, size=3, count=7**3, optimal=True, complete=True)
+        self.assertEqual(record["functions"], whole["functions"])
         self.assertEqual(self.read("merged.csv"), self.read("whole.csv"))
 
     def test_files_that_accompany_the_parts_are_passed_over(self):

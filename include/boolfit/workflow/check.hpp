@@ -22,5 +22,6 @@ CheckResult check(const CheckRequest& request, const Monitor& monitor = {});
 
 /// Long lists are cut unless `whole`.
 std::string summary(const CheckResult& result, bool whole = false);
+std::string json(const CheckResult& result);
 
 }  // namespace boolfit::workflow

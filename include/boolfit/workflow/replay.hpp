@@ -24,5 +24,6 @@ struct ReplayResult {
 ReplayResult replay(const ReplayRequest& request, const Monitor& monitor = {});
 
 std::string summary(const ReplayResult& result);
+std::string json(const ReplayResult& result);
 
 }  // namespace boolfit::workflow
