@@ -14,7 +14,8 @@ void declare(Parser& parser, workflow::ProblemRequest& request) {
     if (path.empty()) throw workflow::OptionError("DATA needs a file name, or EMPTY for no data");
     if (path != "EMPTY") request.data = path;
   };
-  parser.word("DATA", take_data, "Time series in MIDAS format, or EMPTY for none").required();
+  parser.word("DATA", take_data, "Time series in MIDAS format, or EMPTY for none", Parameter::Kind::input)
+      .required();
   parser.choice(
       "--rest", reading.rest,
       "start: cells rest before treatment; end: settled readouts stay (default: both, if the data allow)");
@@ -57,6 +58,10 @@ Option declare(Parser& parser, workflow::NetworksRequest& request, const std::st
 
 void declare_admissibility(Parser& parser, std::size_t& max_clause_length, bool& fully_controllable) {
   parser.add("--max-clause-length", max_clause_length, "The most literals in one AND; 0: any");
+  declare_controllability(parser, fully_controllable);
+}
+
+void declare_controllability(Parser& parser, bool& fully_controllable) {
   parser.flag("--fully-controllable,!--no-fully-controllable", fully_controllable,
               "Use only regulators that a treatment reaches (the default), or any");
 }

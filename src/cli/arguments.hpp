@@ -30,5 +30,7 @@ void declare_time_limit(Parser& parser, Seconds& seconds) {
   parser.add("--time-limit", seconds, "Stop after this many seconds, with exit status 3; 0: never");
 }
 void declare_admissibility(Parser& parser, std::size_t& max_clause_length, bool& fully_controllable);
+/// The half of that which `check` takes.
+void declare_controllability(Parser& parser, bool& fully_controllable);
 
 }  // namespace boolfit::cli

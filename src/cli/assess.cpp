@@ -20,8 +20,7 @@ class AssessCommand : public Command {
 
   ExitStatus run() override {
     const auto result = assess(request_, terminal_.monitor({request_.edges_path}));
-    if (terminal_.json) terminal_.print(result.record);
-    if (terminal_.talks()) terminal_.print(summary(request_, result));
+    terminal_.show(request_, result);
     return success;
   }
 

@@ -10,20 +10,23 @@ class CheckCommand : public Command {
  public:
   void declare(Parser& parser) override {
     cli::declare(parser, request_.problem);
-    parser.flag("--fully-controllable,!--no-fully-controllable", request_.fully_controllable,
-                "Networks use only regulators that a treatment reaches (default)");
+    declare_controllability(parser, request_.fully_controllable);
     parser.flag("--all", all_, "Print long lists whole");
     declare_time_limit(parser, request_.time_limit);
+    terminal_.declare_json(parser);
   }
 
   ExitStatus run() override {
-    Terminal().print(summary(check(request_), all_));
+    const auto result = check(request_, terminal_.silent_monitor());
+    terminal_.show_record(result);
+    if (terminal_.talks()) terminal_.print(summary(result, all_));
     return success;
   }
 
  private:
   workflow::CheckRequest request_;
   bool all_ = false;
+  Terminal terminal_;
 };
 
 const bool check_registered =

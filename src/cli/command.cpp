@@ -16,6 +16,7 @@ std::map<std::string, CommandEntry>& commands() {
 }
 
 std::vector<std::string> typed_arguments;
+thread_local Host* running_host = nullptr;
 
 /// CLI11 would read 010 as octal, and job arrays pad their numbers with zeros.
 std::string unpadded(std::string number) {
@@ -24,33 +25,40 @@ std::string unpadded(std::string number) {
   return number;
 }
 
+using Kind = Parameter::Kind;
+
 template <class Value>
-constexpr bool is_whole = std::is_integral_v<Value>;
+constexpr Kind kind_of = std::is_integral_v<Value>         ? Kind::whole
+                         : std::is_floating_point_v<Value> ? Kind::real
+                                                           : Kind::text;
 template <class Value>
-constexpr bool is_whole<std::optional<Value>> = is_whole<Value>;
+constexpr Kind kind_of<std::optional<Value>> = kind_of<Value>;
 template <class Value>
-constexpr bool is_whole<std::vector<Value>> = is_whole<Value>;
+constexpr Kind kind_of<std::vector<Value>> = kind_of<Value>;
 
 }  // namespace
 
 Option Option::required() const { return Option(option_->required()); }
 Option Option::excludes(Option other) const { return Option(option_->excludes(other.option_)); }
 
-Option Option::choices(const std::vector<std::string>& names) const {
-  return Option(option_->transform(CLI::IsMember(names, CLI::ignore_case)));
+Option Parser::note(CLI::Option* option, Kind kind, std::vector<std::string> choices) {
+  declared_.push_back({option, kind, std::move(choices)});
+  return Option(option);
 }
 
 template <class Value>
 Option Parser::add(const std::string& names, Value& value, const std::string& help) {
   CLI::Option* option = app_.add_option(names, value, help);
-  if constexpr (is_whole<Value>) option->transform(unpadded);
+  if constexpr (kind_of<Value> == Kind::whole) option->transform(unpadded);
   if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>) {
     option->capture_default_str();
   } else if constexpr (requires { value.begin(); }) {
+    // A positional list is one of files.
+    if (option->get_positional()) return note(option, Kind::input);
     // A list option takes one word each time, so that it cannot swallow a file name.
-    if (!option->get_positional()) option->delimiter(',')->allow_extra_args(false);
+    option->delimiter(',')->allow_extra_args(false);
   }
-  return Option(option);
+  return note(option, kind_of<Value>);
 }
 
 template Option Parser::add(const std::string&, std::string&, const std::string&);
@@ -67,28 +75,87 @@ template Option Parser::add(const std::string&, std::vector<std::string>&, const
 template Option Parser::add(const std::string&, std::vector<std::uint64_t>&, const std::string&);
 template Option Parser::add(const std::string&, std::vector<double>&, const std::string&);
 
-Option Parser::word(const std::string& names, const std::function<void(const std::string&)>& take,
-                    const std::string& help) {
-  return Option(app_.add_option_function(names, take, help));
+Option Parser::word(const std::string& names, const Taker& take, const std::string& help, Kind kind) {
+  return note(app_.add_option_function(names, take, help), kind);
+}
+
+Option Parser::one_of(const std::string& names, std::vector<std::string> choices, const Taker& take,
+                      const std::string& help) {
+  CLI::Option* option = app_.add_option_function(names, take, help);
+  option->transform(CLI::IsMember(choices, CLI::ignore_case));
+  return note(option, Kind::text, std::move(choices));
 }
 
 Option Parser::input(const std::string& names, workflow::Input& value, const std::string& help) {
-  return word(names, [&value](const std::string& path) { value = path; }, help);
+  return word(names, [&value](const std::string& path) { value = path; }, help, Kind::input);
 }
 
 Option Parser::flag(const std::string& names, std::optional<bool>& value, const std::string& help) {
-  return Option(app_.add_flag_function(names, [&value](std::int64_t lead) { value = lead > 0; }, help));
+  return note(
+      app_.add_flag_function(names, [&value](std::int64_t lead) { value = lead > 0; }, help), Kind::flag);
 }
 
 Option Parser::flag(const std::string& names, bool& value, const std::string& help) {
-  return Option(app_.add_flag(names, value, help));
+  return note(app_.add_flag(names, value, help), Kind::flag);
 }
 
 void Parser::make_optional(const std::string& name) { app_.get_option(name)->required(false); }
 
+std::vector<Parameter> Parser::parameters() const {
+  std::vector<Parameter> all;
+  for (const auto& [option, kind, choices] : declared_)
+    all.push_back(
+        {.name = option->get_positional() ? option->get_name(true) : "--" + option->get_lnames().at(0),
+         .help = option->get_description(),
+         .default_value = option->get_default_str(),
+         .kind = kind,
+         .choices = choices,
+         .list = option->get_items_expected_max() > 1,
+         .required = option->get_required(),
+         .negatable = !option->get_fnames().empty()});
+  return all;
+}
+
 bool register_command(const CommandEntry& entry) { return commands().emplace(entry.name, entry).second; }
 
-const std::vector<std::string>& command_line() { return typed_arguments; }
+const std::vector<std::string>& command_line() {
+  return running_host ? running_host->command_line : typed_arguments;
+}
+
+Host* current_host() { return running_host; }
+
+std::vector<Signature> signatures() {
+  std::vector<Signature> all;
+  for (const auto& [name, entry] : commands()) {
+    CLI::App app;
+    Parser parser(app);
+    const std::unique_ptr<Command> command = entry.make();
+    command->declare(parser);
+    all.push_back({name, entry.summary, parser.parameters()});
+  }
+  return all;
+}
+
+void run_hosted(Host& host) {
+  const auto entry = commands().find(host.command);
+  if (entry == commands().end()) throw workflow::OptionError("there is no command " + host.command);
+  const MemoryFiles files(host.files);
+  running_host = &host;
+  const std::unique_ptr<Host, void (*)(Host*)> leave(&host, [](Host*) { running_host = nullptr; });
+
+  CLI::App app;
+  Parser parser(app);
+  const std::unique_ptr<Command> command = entry->second.make();
+  command->declare(parser);
+  try {
+    // Given by name, no value can be taken for an option, whatever it looks like.
+    for (const auto& [name, words] : host.arguments) app.get_option(name)->add_result(words);
+    app.parse(std::vector<std::string>());
+  } catch (const CLI::Error& error) {
+    throw workflow::OptionError(error.what());
+  }
+  host.stopped = command->run() == stopped;
+}
 
 int run_command(int argc, char** argv) {
   typed_arguments.assign(argv, argv + argc);

@@ -8,6 +8,7 @@
 
 #include "boolfit/workflow/inputs.hpp"
 #include "boolfit/workflow/spelling.hpp"
+#include "host.hpp"
 
 namespace CLI {
 class App;
@@ -22,7 +23,6 @@ class Option {
  public:
   explicit Option(CLI::Option* option) : option_(option) {}
   Option required() const;
-  Option choices(const std::vector<std::string>& names) const;
   Option excludes(Option other) const;
 
  private:
@@ -32,6 +32,8 @@ class Option {
 /// CLI11 behind a small header, since it takes many seconds to compile.
 class Parser {
  public:
+  using Taker = std::function<void(const std::string&)>;
+
   explicit Parser(CLI::App& app) : app_(app) {}
   /// A name without dashes is positional. The value's present content is the default. See command.cpp for
   /// the types.
@@ -46,20 +48,35 @@ class Parser {
     const auto take = [&value](const std::string& text) {
       value = workflow::spelt<Enum>(text).value_or(Enum{});
     };
-    return word(names, take, help).choices(words);
+    return one_of(names, std::move(words), take, help);
   }
   Option input(const std::string& names, workflow::Input& value, const std::string& help);
   /// For a value that needs parsing of its own.
-  Option word(const std::string& names, const std::function<void(const std::string&)>& take,
-              const std::string& help);
+  Option word(const std::string& names, const Taker& take, const std::string& help,
+              Parameter::Kind kind = Parameter::Kind::text);
   /// `--on,!--off` declares a pair.
   Option flag(const std::string& names, bool& value, const std::string& help);
   Option flag(const std::string& names, std::optional<bool>& value, const std::string& help);
   /// For an argument that was declared as required.
   void make_optional(const std::string& name);
 
+  /// All that was declared.
+  std::vector<Parameter> parameters() const;
+
  private:
+  /// What CLI11 does not keep of an option.
+  struct Declared {
+    const CLI::Option* option;
+    Parameter::Kind kind;
+    std::vector<std::string> choices;
+  };
+
+  Option one_of(const std::string& names, std::vector<std::string> choices, const Taker& take,
+                const std::string& help);
+  Option note(CLI::Option* option, Parameter::Kind kind, std::vector<std::string> choices = {});
+
   CLI::App& app_;
+  std::vector<Declared> declared_;
 };
 
 class Command {

@@ -27,8 +27,7 @@ class ControlCommand : public Command {
 
   ExitStatus run() override {
     const auto result = control(request_, terminal_.monitor({request_.output_path}));
-    if (terminal_.json) terminal_.print(json(result));
-    if (terminal_.talks()) terminal_.print(summary(result));
+    terminal_.show(request_, result);
     return success;
   }
 

@@ -27,7 +27,8 @@ class ConvertCommand : public Command {
   ExitStatus run() override {
     if (request_.output_path.empty()) throw workflow::OptionError("OUTPUT needs a file name");
     terminal_.input_summary = Terminal::InputSummary::noted;
-    convert(request_, terminal_.monitor({request_.output_path}));
+    auto result = convert(request_, terminal_.monitor({request_.output_path}));
+    terminal_.hand_over(std::move(result.networks), std::move(result.inputs.problem.pkn));
     return success;
   }
 

@@ -19,8 +19,7 @@ class DesignCommand : public Command {
 
   ExitStatus run() override {
     const auto result = design(request_, terminal_.monitor({request_.ranking_path, request_.groups_path}));
-    if (terminal_.json) terminal_.print(json(result));
-    if (terminal_.talks()) terminal_.print(summary(result));
+    terminal_.show(request_, result);
     return success;
   }
 

@@ -33,17 +33,15 @@ class IdentifyCommand : public Command {
 
   ExitStatus run() override {
     request_.resting_state = terminal_.talks();
-    const auto result = identify(
+    auto result = identify(
         request_, terminal_.monitor({request_.networks_path, request_.frequencies_path, request_.report_path,
                                      request_.evidence.witness_path, request_.evidence.errors_path}));
     terminal_.warn(result.warnings);
-    if (terminal_.json) terminal_.print(result.record);
-    if (terminal_.talks()) {
-      terminal_.print(summary(request_, result));
-    } else if (const std::string warning = shortfall(request_, result); !warning.empty()) {
+    terminal_.show(request_, result);
+    if (const std::string warning = terminal_.talks() ? "" : shortfall(request_, result); !warning.empty())
       terminal_.note("boolfit: " + warning);
-    }
     if (!terminal_.json && request_.statistics) terminal_.print(workflow::summary(result.found.statistics));
+    terminal_.hand_over(std::move(result.found.networks), std::move(result.inputs.problem.pkn));
     return status_of(result.stop);
   }
 

@@ -20,8 +20,9 @@ class MergeCommand : public Command {
     if (request_.networks_path.empty()) throw workflow::OptionError("--output needs a file name");
     request_.command = command_line();
     for (const std::string& path : paths_) request_.parts.emplace_back().file = path;
-    const auto result = merge(request_, terminal_.monitor({request_.networks_path}));
-    terminal_.print(terminal_.json ? result.record : summary(request_, result));
+    auto result = merge(request_, terminal_.monitor({request_.networks_path}));
+    terminal_.show(request_, result);
+    terminal_.hand_over(std::move(result.networks), std::move(result.pkn));
     return success;
   }
 

@@ -18,7 +18,8 @@ class MseCommand : public Command {
     // The standard output is caspots' lines alone, since scripts read them.
     terminal_.input_summary = Terminal::InputSummary::noted;
     const auto result = mse(request_, terminal_.monitor({}));
-    terminal_.print(terminal_.json ? result.record : summary(result));
+    terminal_.show_record(result);
+    if (!terminal_.json) terminal_.print(summary(result));
     return status_of(result.stop);
   }
 

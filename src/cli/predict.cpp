@@ -24,8 +24,7 @@ class PredictCommand : public Command {
 
   ExitStatus run() override {
     const auto result = predict(request_, terminal_.monitor({request_.output_path}));
-    if (terminal_.json) terminal_.print(json(result));
-    if (terminal_.talks()) terminal_.print(summary(request_, result));
+    terminal_.show(request_, result);
     return success;
   }
 

@@ -16,11 +16,12 @@ class ReplayCommand : public Command {
     declare_time_limit(parser, request_.limits.time_limit);
     parser.add("--max-memory", request_.limits.max_memory_mb,
                "The most megabytes to hold of a certificate that comes through a pipe");
+    terminal_.declare_json(parser);
   }
 
   ExitStatus run() override {
     terminal_.input_summary = Terminal::InputSummary::hidden;
-    terminal_.print(summary(replay(request_, terminal_.monitor({}))));
+    terminal_.show(request_, replay(request_, terminal_.monitor({})));
     return success;
   }
 

@@ -31,8 +31,8 @@ class ReportCommand : public Command {
       throw InputError("name a page with -o report.html, or a folder with --export");
     const auto result = report(request_, terminal_.monitor({request_.page_path}));
     terminal_.warn(result.report.warnings);
-    if (terminal_.json) terminal_.print(json(result));
-    if (terminal_.talks()) terminal_.print(summary(result));
+    terminal_.show(request_, result);
+    terminal_.hand_over(result.report.parts);
     return success;
   }
 

@@ -52,8 +52,11 @@ class SimulateCommand : public Command {
     std::string& path = request_.output_path;
     if (path.empty()) path = "-";
     terminal_.input_summary = Terminal::InputSummary::noted;
-    const auto result = simulate(request_, terminal_.monitor({path, request_.network_path}));
+    auto result = simulate(request_, terminal_.monitor({path, request_.network_path}));
     if (!is_standard_output(path)) terminal_.print("Wrote " + path + ": " + summary(result) + '\n');
+    Family family(result.model.pkn.size());
+    family.add(result.model.network);
+    terminal_.hand_over(std::move(family), std::move(result.model.pkn));
     return success;
   }
 

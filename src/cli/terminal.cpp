@@ -36,25 +36,45 @@ void catch_interrupts() {
 
 bool interrupted() { return interrupt; }
 
-void Terminal::declare(Parser& parser) {
+void Terminal::declare_json(Parser& parser) {
   parser.flag("--json", json, "Print one JSON object in place of the summary");
+}
+
+void Terminal::declare(Parser& parser) {
+  declare_json(parser);
   parser.flag("--quiet", quiet, "Print no progress and no summary");
 }
 
 workflow::Monitor Terminal::monitor(std::initializer_list<std::string_view> outputs) {
   stdout_taken_ = std::ranges::any_of(outputs, is_standard_output);
   if (stdout_taken_ && json) throw InputError("the standard output can take only one result; name a file");
-  workflow::Monitor monitor;
-  monitor.cancel = &interrupt;
+  workflow::Monitor monitor = silent_monitor();
   // Until then nothing can be lost, and Ctrl-C must be able to end a wait for a pipe.
   monitor.started = [this](const std::vector<std::string>& lines) {
-    catch_interrupts();
+    if (!host_) catch_interrupts();
     if (!talks() || input_summary == InputSummary::hidden) return;
     for (const std::string& line : lines)
       input_summary == InputSummary::noted ? note(line + '\n') : print(line + '\n');
   };
-  if (!quiet) monitor.progress = [this](const workflow::Progress& progress) { show_progress(progress); };
+  if (host_)
+    monitor.progress = host_->progress;
+  else if (!quiet)
+    monitor.progress = [this](const workflow::Progress& progress) { show_progress(progress); };
   return monitor;
+}
+
+workflow::Monitor Terminal::silent_monitor() const {
+  workflow::Monitor monitor;
+  monitor.cancel = host_ ? &host_->cancel : &interrupt;
+  return monitor;
+}
+
+void Terminal::hand_over(Family&& networks, Pkn&& pkn) {
+  if (host_) host_->family = {std::move(networks), std::move(pkn)};
+}
+
+void Terminal::hand_over(const std::vector<std::pair<std::string, std::string>>& parts) {
+  if (host_) host_->parts.insert_range(parts);
 }
 
 /// Rewritten in place on a terminal, and rare in a log.
@@ -72,7 +92,7 @@ void Terminal::clear_progress() {
 }
 
 void Terminal::print(std::string_view text) {
-  if (stdout_taken_) return note(text);
+  if (host_ || stdout_taken_) return note(text);
   clear_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout))
     throw std::system_error(errno, std::generic_category(), "cannot write the standard output");
@@ -80,10 +100,14 @@ void Terminal::print(std::string_view text) {
 
 void Terminal::note(std::string_view text) {
   clear_progress();
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  if (host_)
+    host_->summary += text;
+  else
+    std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 void Terminal::warn(const std::vector<std::string>& warnings) {
+  if (host_) return host_->warnings.append_range(warnings);
   for (const std::string& warning : warnings) note("boolfit: " + warning + '\n');
 }
 

@@ -33,11 +33,12 @@ class ValidateCommand : public Command {
   }
 
   ExitStatus run() override {
-    const auto result = validate(
+    auto result = validate(
         request_, terminal_.monitor({request_.networks_path, request_.table_path, request_.tee_path,
                                      request_.evidence.witness_path, request_.evidence.errors_path}));
-    if (terminal_.talks()) terminal_.print(summary(result));
-    terminal_.print(terminal_.json ? result.record : result.validation.closing_line());
+    terminal_.show(request_, result);
+    if (!terminal_.json) terminal_.print(result.validation.closing_line());
+    terminal_.hand_over(std::move(result.true_positives), std::move(result.inputs.problem.pkn));
     return status_of(result.stop);
   }
 

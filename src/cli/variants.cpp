@@ -28,8 +28,7 @@ class SuggestCommand : public Command {
 
   ExitStatus run() override {
     const auto result = suggest(request_, terminal_.monitor({request_.output_path}));
-    if (terminal_.json) terminal_.print(json(result));
-    if (terminal_.talks()) terminal_.print(summary(result));
+    terminal_.show(request_, result);
     return success;
   }
 
@@ -51,8 +50,7 @@ class CompareCommand : public Command {
   ExitStatus run() override {
     request_.others.assign(others_.begin(), others_.end());
     const auto result = compare(request_, terminal_.monitor({request_.output_path}));
-    if (terminal_.json) terminal_.print(json(result));
-    if (terminal_.talks()) terminal_.print(summary(result));
+    terminal_.show(request_, result);
     return success;
   }
 
