@@ -8,6 +8,7 @@ endif()
 
 option(BOOLFIT_TESTS "Build the tests" OFF)
 option(BOOLFIT_BENCHMARKS "Build the microbenchmarks" OFF)
+option(BOOLFIT_PYTHON "Build the Python module; pip turns this on" OFF)
 set(BOOLFIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -68,6 +69,9 @@ endforeach()
 
 include(cmake/Install.cmake)
 
+if(BOOLFIT_PYTHON)
+  add_subdirectory(python)
+endif()
 if(BOOLFIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -7,6 +7,7 @@ install(DIRECTORY docs DESTINATION share/doc/boolfit COMPONENT runtime)
 install(DIRECTORY datasets DESTINATION share/boolfit COMPONENT runtime OPTIONAL)
 
 include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
+boolfit_install_notices(share/doc/boolfit/notices COMPONENT runtime)
 
 set(manual_page ${PROJECT_BINARY_DIR}/boolfit.1)
 add_custom_command(
@@ -34,6 +35,7 @@ install(FILES cmake/boolfitConfig.cmake ${PROJECT_BINARY_DIR}/boolfitConfigVersi
         DESTINATION lib/cmake/boolfit COMPONENT development)
 
 set(CPACK_GENERATOR DEB)
+set(CPACK_COMPONENTS_ALL runtime development)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The boolfit project")
 set(CPACK_DEB_COMPONENT_INSTALL ON)
