@@ -33,3 +33,18 @@ configure() {
   [[ -e $folder/CMakeCache.txt ]] || set -- -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "$@"
   cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2
 }
+
+# python_environment: sets `python` to an interpreter with python/requirements-dev.txt, made anew when that changes.
+python_environment() {
+  local folder=$root/build-environment wanted=$root/python/requirements-dev.txt
+  python=$folder/bin/python
+  cmp -s "$wanted" "$folder/requirements.txt" && return
+  rm -rf "$folder"
+  if command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge --file "$wanted" 'python>=3.14' >&2
+  else
+    python3 -m venv "$folder"
+    "$python" -m pip install --quiet --requirement "$wanted" >&2
+  fi
+  cp "$wanted" "$folder/requirements.txt"
+}
