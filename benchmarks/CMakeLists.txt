@@ -5,3 +5,6 @@ target_include_directories(microbenchmarks PRIVATE ${PROJECT_SOURCE_DIR}/src ${P
 target_link_libraries(microbenchmarks PRIVATE boolfit_analysis benchmark::benchmark_main)
 
 add_subdirectory(reconstruction)
+
+add_executable(library_calls library_calls.cpp)
+target_link_libraries(library_calls PRIVATE boolfit)
