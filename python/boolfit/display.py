@@ -28,7 +28,8 @@ def image(svg: str) -> str:
     if not svg:
         return ""
     source = base64.b64encode(svg.encode()).decode()
-    return f'<img src="data:image/svg+xml;base64,{source}" alt="figure" style="max-width:100%;max-height:700px;background:#fff">'
+    style = "max-width:100%;max-height:700px;background:#fff"
+    return f'<img src="data:image/svg+xml;base64,{source}" alt="figure" style="{style}">'
 
 
 def frame(document: str) -> str:
