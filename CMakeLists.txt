@@ -30,6 +30,11 @@ if(BOOLFIT_SANITIZE)
   add_link_options(-fsanitize=${BOOLFIT_SANITIZE})
 endif()
 
+# pip often runs in a conda environment that has its own ICU or TBB. A wheel must not depend on those.
+if(SKBUILD)
+  set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
+  list(APPEND CMAKE_IGNORE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
 find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)

@@ -46,7 +46,7 @@ def compare_calls(program: str, name: str, rest: Rest) -> None:
     with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as library:
         assert library.stdin and library.stdout
         end = time.monotonic() + SECONDS_A_CASE
-        while len(rounds) < 3 or time.monotonic() < end:
+        while len(rounds) < 9 or time.monotonic() < end:
             print(f'"{pkn}" "{data}" {rest}', file=library.stdin, flush=True)
             seconds, listed = library.stdout.readline().split()
             assert int(listed) == expected

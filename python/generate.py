@@ -36,7 +36,7 @@ RESULTS = {
 
 HEADER = '''"""Each command of boolfit as a function. The build writes this file; see python/generate.py."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from . import results
@@ -62,7 +62,7 @@ def annotation(parameter: Parameter) -> str:
     ]
     if not parameter.many:
         return one
-    return "Words" if one == "Text" else f"{one} | Sequence[{one}]"
+    return "Words" if one == "Text" else f"{one} | Iterable[{one}]"
 
 
 def declaration(parameter: Parameter) -> str:

@@ -1,7 +1,7 @@
 """From Python values to what a command takes: words, and files that stay in memory."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
@@ -108,7 +108,7 @@ def settle(value: Any, parameter: _core.Parameter) -> list[Any]:
             raise TypeError(f"{keyword} takes True or False, not {kind_of(value)}")
         return ["true"] if value else ["false"] if parameter.negatable else []
     if kind is _core.Kind.input:
-        several = parameter.many and isinstance(value, list | tuple)
+        several = parameter.many and isinstance(value, list | tuple | Iterator) and not hasattr(value, "read")
         return [settle_input(one, keyword) for one in (value if several else [value])]
     if parameter.many and isinstance(value, Mapping):
         return [f"{name}={word(one, keyword)}" for name, one in value.items()]

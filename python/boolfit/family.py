@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from .arguments import MemoryFile
 from .calls import Answer, run
 from .networks import Network, Networks
 
@@ -65,6 +66,11 @@ class Family:
 
     def __repr__(self) -> str:
         return f"<Family: {'' if self._record['complete'] else 'at least '}{len(self._listed)}>"
+
+    def _as_file(self, keyword: str) -> MemoryFile:
+        if not self._record["complete"]:
+            raise UnknownFamilyError(f"the family is not all listed; give {keyword} a sample() of it")
+        return self._listed._as_file(keyword)
 
     def _counted(self, **options: Any) -> tuple[dict[str, Any], Networks]:
         record, networks = self._again(**options)

@@ -130,7 +130,7 @@ def test_reconstruct():
     assert "<img" in ranking._repr_html_()
     assert set(boolfit.check(ranking, "EMPTY").nodes) == set(ranking.edges["source"])
     check_whole(ranking)
-    lasso = boolfit.reconstruct(["data.csv"], method="lasso", order=1, segments=2)
+    lasso = boolfit.reconstruct(Path().glob("*.csv"), method="lasso", order=1, segments=2)
     assert set(lasso.segments["segment"]) == {1, 2}
 
 

@@ -95,6 +95,12 @@ def test_a_family_too_large_to_list():
         assert len(counts) == 7 and min(counts.values()) > 60
 
 
+def test_only_a_listed_family_is_an_input(fit):
+    assert len(boolfit.validate(*FILES, fit.family).table) == 2
+    with pytest.raises(boolfit.UnknownFamilyError, match="sample"):
+        boolfit.validate(*FILES, boolfit.identify(*FILES, limit=1).family)
+
+
 def test_a_count_beyond_len():
     assert boolfit.identify(*fan(30), rest="none", count=True).family.count == 7**30
 

@@ -103,3 +103,17 @@ threading.Thread(target=boolfit.identify, args={HARD}, kwargs=options, daemon=Tr
 begun.wait()
 """
     assert subprocess.run([sys.executable, "-c", script], timeout=PATIENCE, check=False).returncode == 0
+
+
+def test_running_out_of_memory_is_an_exception():
+    script = """
+import resource, boolfit, pytest
+from problems import fan
+pages = int(open("/proc/self/statm").read().split()[0])
+resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + (200 << 20), resource.RLIM_INFINITY))
+with pytest.raises(MemoryError):
+    boolfit.identify(*fan(9), rest="none", limit=0, max_memory=20_000)
+assert len(boolfit.identify(*fan(1), rest="none").networks) == 7
+"""
+    done = subprocess.run([sys.executable, "-B", "-c", script], cwd=os.path.dirname(__file__), check=False)
+    assert done.returncode == 0
