@@ -4,6 +4,7 @@
 #include <csignal>
 #include <future>
 
+#include "boolfit/io/memory_files.hpp"
 #include "boolfit/workflow/design.hpp"
 #include "boolfit/workflow/identify.hpp"
 #include "boolfit/workflow/merge.hpp"
@@ -50,6 +51,23 @@ IdentifyRequest example(const std::string& name) {
   request.problem.pkn = BOOLFIT_SOURCE_DIR "/datasets/" + name + "/pkn.sif";
   request.problem.data = BOOLFIT_SOURCE_DIR "/datasets/" + name + "/data.csv";
   return request;
+}
+
+TEST_CASE("Files in memory stand for paths, on their own thread and while they live") {
+  IdentifyRequest request;
+  request.problem.pkn = "<pkn>";
+  request.problem.data = "<data>";
+  request.networks_path = "<networks>";
+  MemoryFiles::Contents files{
+      {"<pkn>", "egf 1 erk\n"}, {"<data>", "TR:egf,DA:ALL,DV:erk\n0,0,0\n1,10,1\n"}, {"<networks>", ""}};
+  {
+    const MemoryFiles memory(files);
+    identify(request);
+    CHECK(files["<networks>"] == "erk<-egf,size\n1,1\n");
+    auto elsewhere = std::async(std::launch::async, [&] { return identify(request); });
+    CHECK_THROWS_WITH(elsewhere.get(), Contains("cannot read <pkn>"));
+  }
+  CHECK_THROWS_WITH(identify(request), Contains("cannot read <pkn>"));
 }
 
 TEST_CASE("a study runs from values in memory, with no file") {
