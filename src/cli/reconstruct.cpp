@@ -54,6 +54,9 @@ class ReconstructCommand : public Command {
     parser.add("--perturbed-for", reading.perturbed_steps,
                "Something unknown acts on this many first steps of each series");
     parser.add("--cell-line", reading.cell_line, "Use only this cell line");
+    parser.add("--rename", request_.renames, "DRUG=A+B: the treatment DRUG inhibits the variables A and B");
+    parser.input("--prior", request_.prior, "Known or suspected edges, as SIF or a table with weights");
+    parser.add("--relation", request_.relations, "WORD=1, -1 or 0: a relation in the prior's SIF file");
     parser.add("--pkn", request_.pkn_path, "Write the selected signed edges as SIF, for identify");
     parser.add("--min-score", request_.min_score,
                "Select the edges of at least this score (default: the method's choice)");

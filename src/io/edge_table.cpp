@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <functional>
+
 #include "boolfit/io/table.hpp"
 #include "io/column_names.hpp"
 #include "io/edge_list.hpp"
@@ -67,9 +70,34 @@ class EdgeTable {
     if (is_whole_ranking()) score_ = find_column(header_.names, {"score"});
   }
 
+  /// Nothing without a column of weights.
+  std::optional<WeightedGraph> read_weights(Notes& notes) {
+    const auto column = find_column(header_.names, {"weight", "edgeweight", "score", "combinedscore",
+                                                    "confidence", "probability", "prob", "prior"});
+    if (!column) return std::nullopt;
+    WeightedGraph result;
+    std::map<std::pair<Node, Node>, double> sizes;
+    double greatest = std::numeric_limits<double>::min();
+    const auto add = [&](std::string_view from, std::string_view to, double size) {
+      const Node cause = result.graph.add_node(std::string(from)),
+                 effect = result.graph.add_node(std::string(to));
+      result.graph.add_edge({cause}, effect);
+      double& kept = sizes[{cause, effect}];
+      greatest = std::max(greatest, kept = std::max(kept, size));
+    };
+    scan_edges(notes, [&](std::size_t line, Cells cells, std::string_view from, std::string_view to) {
+      const double size = std::abs(number_.required(line, cells, *column));
+      add(from, to, size);
+      if (is_undirected(line, cells)) add(to, from, size);
+    });
+    for (const std::string& name : lone_) result.graph.add_node(name);
+    for (const auto& [pair, size] : sizes) result.weights.emplace(pair, size / greatest);
+    notes.push_back("The weights of the edges are in " + quote(header_.names[*column]));
+    return result;
+  }
+
   GatedGraph read(Notes& notes) {
-    note_comments(scan_rows(source_, header_, [&](std::size_t line, Cells cells) { read_row(line, cells); }),
-                  notes);
+    scan_edges(notes, std::bind_front(&EdgeTable::read_row, this));
     if (!edges_.pkn().edge_count() && !unselected_) source_.fail(header_.line, "no edge follows this header");
     const auto& names = header_.names;
     notes.push_back(
@@ -158,17 +186,30 @@ class EdgeTable {
            std::ranges::count_if(cells, [](std::string_view cell) { return !cell.empty(); }) == 1;
   }
 
-  void read_row(std::size_t line, Cells cells) {
-    if (is_comment(cells[0]) && (from_ == 0 || to_ == 0)) return;
-    const std::string_view from = cell_at(cells, from_), to = cell_at(cells, to_);
-    if (to.empty() && is_lone_node(from, cells)) {
-      edges_.add_node(from);
-      lone_.emplace_back(from);
-      return;
-    }
-    for (const std::string_view name : {from, to})
-      if (name.empty() || name == "NA" || is_spreadsheet_error(name) || name.contains('\n'))
-        source_.fail(line, "this row needs a source and a target");
+  bool is_undirected(std::size_t line, Cells cells) const {
+    return directed_ && !flag(line, cells, *directed_);
+  }
+
+  void scan_edges(
+      Notes& notes,
+      const std::function<void(std::size_t, Cells, std::string_view, std::string_view)>& take) {
+    const auto read = [&](std::size_t line, Cells cells) {
+      if (is_comment(cells[0]) && (from_ == 0 || to_ == 0)) return;
+      const std::string_view from = cell_at(cells, from_), to = cell_at(cells, to_);
+      if (to.empty() && is_lone_node(from, cells)) {
+        edges_.add_node(from);
+        lone_.emplace_back(from);
+        return;
+      }
+      for (const std::string_view name : {from, to})
+        if (name.empty() || name == "NA" || is_spreadsheet_error(name) || name.contains('\n'))
+          source_.fail(line, "this row needs a source and a target");
+      take(line, cells, from, to);
+    };
+    note_comments(scan_rows(source_, header_, read), notes);
+  }
+
+  void read_row(std::size_t line, Cells cells, std::string_view from, std::string_view to) {
     if (sign_ >= cells.size())
       source_.fail(line, "this row ends before its sign; write 1, -1, or 0 for either");
     if (score_ && number_.required(line, cells, *score_) < selected_score) {
@@ -178,7 +219,7 @@ class EdgeTable {
     }
     const int sign = sign_of_row(line, cells);
     edges_.add_edge(from, sign, to, line);
-    if (!directed_ || flag(line, cells, *directed_)) return;
+    if (!is_undirected(line, cells)) return;
     ++undirected_;
     edges_.add_edge(to, sign, from, line);
   }
@@ -198,6 +239,13 @@ std::optional<GatedGraph> read_edge_table(const Source& source, const Relations&
   std::optional<Header> header = find_edge_header(source);
   if (!header) return std::nullopt;
   return EdgeTable(source, std::move(*header), relations).read(notes);
+}
+
+WeightedGraph read_weighted_graph(const Source& source, const Relations& relations, Notes& notes) {
+  if (std::optional<Header> header = find_edge_header(source))
+    if (auto weighted = EdgeTable(source, std::move(*header), relations).read_weights(notes))
+      return std::move(*weighted);
+  return {read_pkn(source, relations, notes), {}};
 }
 
 bool is_edge_table(const Source& source) { return find_edge_header(source).has_value(); }

@@ -1,110 +1,74 @@
 #include "boolfit/reconstruct/averaging.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "boolfit/model/error.hpp"
+#include "reconstruct/edge_scores.hpp"
 #include "reconstruct/parallel.hpp"
-#include "reconstruct/shared_prior.hpp"
 
-namespace boolfit::reconstruct {
+namespace boolfit {
 namespace {
 
-/// In each round every target runs a fresh chain, under a prior learned from the rounds before.
-constexpr std::size_t rounds = 16;
-/// These serve only to learn the noise on each scale and a first prior.
-constexpr std::size_t learning_rounds = 2;
-
-/// In moves times steps, over all targets.
-constexpr double work_per_round = 8e6;
-
-/// Small problems get long chains, which cost them little; each target of a large one gets a fixed least.
-ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, double effort) {
-  const std::size_t candidates = std::clamp<std::size_t>(dictionary.sources() / 16, 16, 64);
-  const double affordable = work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
-  const double moves = effort * std::clamp(affordable, 120.0, 4000.0);
-  return {std::max<std::size_t>(moves, 20), candidates, 0};
+template <class Item>
+void reorder(std::vector<Item>& items, const std::vector<Node>& order) {
+  items = order | std::views::transform([&](Node node) { return std::move(items[node]); }) |
+          std::ranges::to<std::vector>();
 }
 
-struct TargetTotals {
-  std::vector<Response> responses;  // The plain scale, then the logarithmic one.
-  std::vector<float> scores, effects;
-  std::size_t rounds = 0;  // Those that count.
-};
+void reorder_variables(TimeCourses& data, EdgePrior& prior, const std::vector<Node>& order) {
+  reorder(data.variables, order);
+  for (Series& series : data.series) {
+    reorder(series.values, order);
+    for (std::size_t& variable : series.inhibited)
+      variable = std::ranges::find(order, variable) - order.begin();
+  }
+  if (prior.weights.empty()) return;
+  reorder(prior.weights, order);
+  for (std::vector<float>& row : prior.weights) reorder(row, order);
+}
 
-bool has_multiplicative_noise(const std::vector<TargetTotals>& totals) {
-  const auto on_plain_scale = [](const TargetTotals& own) {
-    return own.responses[0].has_multiplicative_noise();
+void check_prior(const EdgePrior& prior, std::size_t variables) {
+  const auto fits = [&](const std::vector<float>& row) {
+    return row.size() == variables && std::ranges::none_of(row, [](float x) { return x < 0 || x > 1; });
   };
-  return 2 * std::ranges::count_if(totals, on_plain_scale) >= std::ssize(totals);
-}
-
-Ranking collect_edges(const std::vector<Node>& targets, const std::vector<TargetTotals>& totals) {
-  Ranking ranking;
-  ranking.reserve(targets.size() * totals.front().scores.size());
-  for (std::size_t i = 0; i < targets.size(); ++i) {
-    for (Node source = 0; source < totals[i].scores.size(); ++source) {
-      const float score = std::min(totals[i].scores[source] / totals[i].rounds, 1.0F);
-      if (source != targets[i])
-        ranking.push_back({source, targets[i], score, totals[i].effects[source] >= 0, score >= 0.5F});
-    }
-  }
-  sort_ranking(ranking);
-  return ranking;
-}
-
-Ranking average_models(const TimeCourses& data, const AveragingOptions& options) {
-  // The dictionary, responses and values take the first part; the scores and the ranking the second.
-  const auto variables = static_cast<double>(data.variables.size());
-  check_memory(variables * (184.0 * data.sample_count() + 36 * variables), options, "leave out variables");
-  Samples samples(data);
-  for (std::vector<double>& values : samples.values) values = relative_levels(std::move(values));
-  const Dictionary dictionary(data, samples, options.cancel);
-  const std::vector<Node> targets = targets_of(data);
-  std::vector<Findings> findings(targets.size());
-  std::vector<TargetTotals> totals(targets.size());
-  for (std::size_t i = 0; i < targets.size(); ++i) {
-    throw_if_cancelled(options.cancel);
-    findings[i].target = targets[i];
-    totals[i].scores = totals[i].effects = std::vector<float>(data.variables.size());
-    for (const bool logarithmic : {false, true})
-      totals[i].responses.emplace_back(data, samples, targets[i], logarithmic, dictionary.length());
-  }
-
-  JobRunner runner(rounds * targets.size(), options);
-  const auto run_round = [&](std::size_t round) {
-    const SharedPrior shared(data, dictionary, findings);
-    // Products of factors suit the plain scale, sums the logarithmic one, and their errors differ.
-    const bool logarithmic = round % 2 && has_multiplicative_noise(totals);
-    runner.run(targets.size(), [&](std::size_t i) {
-      Response& response = totals[i].responses[logarithmic];
-      const ModelPrior prior = shared.for_target(findings[i]);
-      ChainOptions chain = chain_size(dictionary, targets.size(), options.effort);
-      chain.seed = (options.seed * rounds + round) * max_variables + i;
-      chain.cancel = options.cancel;
-      const ChainSummary summary =
-          run_chain(dictionary, response, prior, make_proposal(dictionary, prior, findings[i]), chain);
-      findings[i].absorb(summary);
-      response.learn_noise(summary.residual);
-      if (round < learning_rounds) return;
-      ++totals[i].rounds;
-      for (std::size_t source = 0; source < data.variables.size(); ++source) {
-        totals[i].scores[source] += summary.sources[source];
-        totals[i].effects[source] += summary.effects[source];
-      }
-    });
-  };
-  try {
-    for (std::size_t round = 0; round < rounds; ++round) run_round(round);
-  } catch (const Cancelled&) {
-    if (std::ranges::count(totals, 0, &TargetTotals::rounds)) throw;
-  }
-  return collect_edges(targets, totals);
+  if (!prior.weights.empty() &&
+      (prior.weights.size() != variables || !std::ranges::all_of(prior.weights, fits)))
+    throw InputError("a prior needs a weight from 0 to 1, or NaN, for each pair of variables");
 }
 
 }  // namespace
-}  // namespace boolfit::reconstruct
 
-boolfit::Ranking boolfit::rank_by_averaging(const TimeCourses& data, const AveragingOptions& options) {
+Ranking rank_by_averaging(const TimeCourses& data, const AveragingOptions& options) {
   check_time_courses(data);
-  return reconstruct::average_models(data, options);
+  check_prior(options.prior, data.variables.size());
+  // Random draws and rounding follow the order of the variables, so they are put in that of their names.
+  auto order =
+      std::views::iota(Node{}, static_cast<Node>(data.variables.size())) | std::ranges::to<std::vector>();
+  std::ranges::stable_sort(order, {}, [&](Node node) -> const auto& { return data.variables[node].name; });
+  TimeCourses sorted = data;
+  AveragingOptions sorted_options = options;
+  reorder_variables(sorted, sorted_options.prior, order);
+
+  const auto scores = is_screen(sorted) ? reconstruct::average_course_models(sorted, sorted_options)
+                                        : reconstruct::average_step_models(sorted, sorted_options);
+  if (options.trust) *options.trust = scores.trust;
+  const std::vector<Node> targets = reconstruct::targets_of(sorted);
+  Ranking ranking;
+  ranking.reserve(targets.size() * order.size());
+  for (const Node target : targets) {
+    for (Node source = 0; source < order.size(); ++source) {
+      const float score = std::min(scores.shares(source, target), 1.0F);
+      if (source != target)
+        ranking.push_back({source, target, score, scores.effects(source, target) >= 0, score >= 0.5F});
+    }
+  }
+  sort_ranking(ranking);
+  for (RankedEdge& edge : ranking) {
+    edge.source = order[edge.source];
+    edge.target = order[edge.target];
+  }
+  return ranking;
 }
+
+}  // namespace boolfit

@@ -15,11 +15,10 @@ namespace {
 /// Whether an input is at one end of its range throughout each series.
 bool is_switch(const TimeCourses& data, Node input) {
   const auto range = reconstruct::value_range(data, input);
-  return std::ranges::all_of(data.series, [&](const Series& series) {
-    const std::vector<double>& values = series.values[input];
-    return (values.front() == range.first || values.front() == range.second) &&
-           std::ranges::equal(values, std::vector<double>(values.size(), values.front()));
-  });
+  return reconstruct::is_constant_in_each_series(data, input) &&
+         std::ranges::all_of(data.series, [&](const Series& series) {
+           return series.values[input].front() == range.first || series.values[input].front() == range.second;
+         });
 }
 
 void write_edge_rows(OutputFile& file, const Ranking& ranking, const TimeCourses& data,

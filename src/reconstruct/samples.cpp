@@ -83,6 +83,13 @@ std::pair<double, double> value_range(const TimeCourses& data, std::size_t varia
   return {least, greatest};
 }
 
+bool is_constant_in_each_series(const TimeCourses& data, std::size_t variable) {
+  return std::ranges::all_of(data.series, [&](const Series& series) {
+    const std::vector<double>& values = series.values[variable];
+    return std::ranges::count(values, values.front()) == std::ssize(values);
+  });
+}
+
 std::vector<double> relative_levels(std::vector<double> values) {
   const auto [least, greatest] = std::ranges::minmax(values);
   const double zero = least < 0 ? least : std::max(0.0, least - 2 * (greatest - least));

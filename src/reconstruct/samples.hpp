@@ -32,6 +32,8 @@ struct Samples {
 /// The least and the greatest measured value.
 std::pair<double, double> value_range(const TimeCourses& data, std::size_t variable);
 
+bool is_constant_in_each_series(const TimeCourses& data, std::size_t variable);
+
 /// Values as shares of the greatest, in [0, 1]. Zero stays zero, as for a concentration, unless there are
 /// negative values or all lie far above it.
 std::vector<double> relative_levels(std::vector<double> values);

@@ -8,7 +8,9 @@
 #include "boolfit/io/midas.hpp"
 #include "boolfit/model/error.hpp"
 #include "io/midas_names.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
+#include "reconstruct/samples.hpp"
 
 namespace boolfit::reconstruct {
 namespace {
@@ -45,6 +47,43 @@ void append_file(TimeCourses& data, TimeCourses more, const Source& source) {
   }
 }
 
+void erase_variable(TimeCourses& data, std::size_t variable) {
+  data.variables.erase(data.variables.begin() + variable);
+  for (Series& series : data.series) {
+    series.values.erase(series.values.begin() + variable);
+    std::erase(series.inhibited, variable);
+    for (std::size_t& inhibited : series.inhibited) inhibited -= inhibited > variable;
+  }
+}
+
+/// Replaces a drug's column by the inhibition of `targets`, which are written `a+b`.
+void apply_drug(TimeCourses& data, const std::string& drug, const std::string& targets, Notes& notes) {
+  std::vector<std::string> names = variable_names(data);
+  auto column = find_name(names, drug_name(drug));
+  if (!column) column = find_name(names, drug);
+  if (!column || !is_constant_in_each_series(data, *column))
+    throw InputError(fmt::format(
+        "--rename takes a drug, a column that is constant in each series; {} is none", quote(drug)));
+  const std::string whole = TreatmentName(targets).name;
+  std::vector<std::string> blocked;
+  for (const std::string_view name :
+       find_name(names, whole) ? std::vector<std::string_view>{whole} : split(whole, '+')) {
+    const auto target = find_name(names, std::string(name));
+    if (!target || target == column || data.variables[*target].is_input)
+      throw InputError(
+          fmt::format("--rename gives {} the target {}, which is not measured. A drug without a "
+                      "measured target needs no --rename",
+                      drug, quote(name)));
+    blocked.push_back(names[*target]);
+    for (Series& series : data.series) {
+      if (series.values[*column].front() > 0) series.inhibited.push_back(*target);
+      sort_unique(series.inhibited);
+    }
+  }
+  notes.push_back(fmt::format("{} inhibits {}", drug, listing(blocked)));
+  erase_variable(data, *column);
+}
+
 /// A treatment that is the same throughout is a fact of the design, and no fault in the file.
 void drop_constant_treatments(TimeCourses& data, Notes& notes) {
   std::vector<std::string> dropped;
@@ -54,11 +93,7 @@ void drop_constant_treatments(TimeCourses& data, Notes& notes) {
         std::ranges::count(data.series, level(data.series[0]), level) < std::ssize(data.series))
       continue;
     dropped.insert(dropped.begin(), data.variables[variable].name);
-    data.variables.erase(data.variables.begin() + variable);
-    for (Series& series : data.series) {
-      series.values.erase(series.values.begin() + variable);
-      for (std::size_t& inhibited : series.inhibited) inhibited -= inhibited > variable;
-    }
+    erase_variable(data, variable);
   }
   data.left_out.insert(data.left_out.end(), dropped.begin(), dropped.end());
   if (!dropped.empty()) notes.push_back("The same in every experiment, and so left out: " + listing(dropped));
@@ -87,7 +122,10 @@ void note_irregularities(const TimeCourses& data, Notes& notes) {
   }
   if (missing)
     notes.push_back(counted(missing, "missing value") + ": interpolated as a cause, left out as an effect");
-  if (longest > 1.05 * shortest)
+  if (is_screen(data))
+    notes.emplace_back(
+        "Short series under treatments: the default method smooths and explains whole courses");
+  else if (longest > 1.05 * shortest)
     notes.push_back(fmt::format("Steps last from {:g} to {:g}: each change is rescaled to the median step",
                                 shortest, longest));
 }
@@ -98,6 +136,29 @@ std::optional<std::size_t> find_name(const std::vector<std::string>& names, cons
   if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) return exact - names.begin();
   if (std::ranges::count(names, fold_case(wanted), fold_case) != 1) return std::nullopt;
   return std::ranges::find(names, fold_case(wanted), fold_case) - names.begin();
+}
+
+std::vector<std::optional<Node>> match_variables(const Pkn& graph, const Source& source,
+                                                 std::string_view role, const TimeCourses& data,
+                                                 Notes& notes) {
+  NameIndex names(graph, source);
+  std::vector<std::optional<Node>> variables(graph.size());
+  std::vector<std::string> unnamed, hidden;
+  for (Node variable = 0; variable < data.variables.size(); ++variable) {
+    const std::string& name = data.variables[variable].name;
+    const std::optional<Node> node = names.find(name, 0);
+    if (node && (!variables[*node] || graph.name(*node) == name))
+      variables[*node] = variable;
+    else if (!data.variables[variable].is_input)
+      unnamed.push_back(name);
+  }
+  for (Node node = 0; node < graph.size(); ++node)
+    if (!variables[node]) hidden.push_back(graph.name(node));
+  if (!hidden.empty())
+    notes.push_back(fmt::format("Hidden states of the {}, bridged by edges: {}", role, listing(hidden)));
+  if (!unnamed.empty())
+    notes.push_back(fmt::format("Variables that the {} does not name: {}", role, listing(unnamed)));
+  return variables;
 }
 
 std::vector<bool> find_ignored(const std::vector<std::string>& names, const SeriesOptions& options,
@@ -113,13 +174,13 @@ std::vector<bool> find_ignored(const std::vector<std::string>& names, const Seri
 }
 
 TimeCourses read_midas_series(const Source& source, const Pkn& nodes, const SeriesOptions& options,
-                              Notes& notes) {
+                              bool separate_replicates, Notes& notes) {
   if (options.series_length || !options.time_column.empty())
     source.fail(0, "this file states its own times and series; leave out --series-length and --time");
   MidasOptions reading;
   reading.normalization = Normalization::raw;
   reading.cell_line = options.cell_line;
-  reading.separate_replicates = true;
+  reading.separate_replicates = separate_replicates;
   const Dataset midas = read_midas(source, nodes, reading, notes);
   if (midas.experiments.size() * nodes.size() > max_series_values)
     source.fail(0, fmt::format("the limit is {} values", max_series_values));
@@ -151,17 +212,16 @@ TimeCourses read_midas_series(const Source& source, const Pkn& nodes, const Seri
   return data;
 }
 
-}  // namespace boolfit::reconstruct
+namespace {
 
-boolfit::TimeCourses boolfit::read_time_courses(const std::vector<Source>& sources,
-                                                const SeriesOptions& options, Notes& notes) {
-  using namespace reconstruct;
+TimeCourses read_files(const std::vector<Source>& sources, const SeriesOptions& options,
+                       bool separate_replicates, Notes& notes) {
   TimeCourses data;
   for (const Source& source : sources) {
     Notes own;
     const std::optional<Pkn> nodes = pkn_of_midas(source);
-    TimeCourses part =
-        nodes ? read_midas_series(source, *nodes, options, own) : read_series_table(source, options, own);
+    TimeCourses part = nodes ? read_midas_series(source, *nodes, options, separate_replicates, own)
+                             : read_series_table(source, options, own);
     for (std::string& note : own)
       if (std::ranges::find(notes, note) == notes.end()) notes.push_back(std::move(note));
     if (data.series.empty())
@@ -169,6 +229,7 @@ boolfit::TimeCourses boolfit::read_time_courses(const std::vector<Source>& sourc
     else
       append_file(data, std::move(part), source);
   }
+  for (const auto& [drug, targets] : options.drug_targets) apply_drug(data, drug, targets, notes);
   drop_constant_treatments(data, notes);
   const std::vector<std::string> names = variable_names(data);
   for (const std::string& input : options.inputs) {
@@ -179,6 +240,26 @@ boolfit::TimeCourses boolfit::read_time_courses(const std::vector<Source>& sourc
     data.variables[*place].is_input = true;
   }
   data.perturbed_steps = options.perturbed_steps;
+  return data;
+}
+
+}  // namespace
+}  // namespace boolfit::reconstruct
+
+boolfit::TimeCourses boolfit::read_time_courses(const std::vector<Source>& sources,
+                                                const SeriesOptions& options, Notes& notes) {
+  using namespace reconstruct;
+  Notes own;
+  TimeCourses data = read_files(sources, options, true, own);
+  // In a screen each sample is a well of its own, so nothing ties the replicates of one time to those of the
+  // next, and every control counts.
+  if (Notes on_means; is_screen(data)) {
+    if (TimeCourses means = read_files(sources, options, false, on_means); is_screen(means)) {
+      data = std::move(means);
+      own = std::move(on_means);
+    }
+  }
+  notes.append_range(own);
   check_time_courses(data);
   note_irregularities(data, notes);
   return data;

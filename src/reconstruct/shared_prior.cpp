@@ -47,9 +47,10 @@ void Findings::absorb(const ChainSummary& summary) {
 }
 
 SharedPrior::SharedPrior(const TimeCourses& data, const Dictionary& dictionary,
-                         const std::vector<Findings>& all)
+                         const std::vector<Findings>& all, const PriorOdds& known)
     : data_(data),
       dictionary_(dictionary),
+      known_(known),
       targets_(all.size()),
       out_degrees_(dictionary.variables()),
       delay_counts_(dictionary.variables()) {
@@ -105,10 +106,11 @@ ModelPrior SharedPrior::for_target(const Findings& own) const {
       prior.odds[source] = own_odds;
       delays = {1};  // Any other would look at the value that is to be predicted.
     } else if (data_.variables[source].is_input) {
-      prior.odds[source] = input_odds;
+      prior.odds[source] = input_odds * known_(source, own.target);
       delays.fill(1);
     } else {
-      prior.odds[source] = odds_of(edge_probability(source, own));
+      prior.odds[source] = std::min(odds_of(edge_probability(source, own)) * known_(source, own.target),
+                                    odds_of(most_edge_probability));
       for (std::size_t i = 0; i < delays.size(); ++i) delays[i] += source_delay_strength * delay_shares_[i];
     }
     normalise(delays);

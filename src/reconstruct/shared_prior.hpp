@@ -4,6 +4,7 @@
 
 #include "boolfit/model/pkn.hpp"
 #include "reconstruct/chain.hpp"
+#include "reconstruct/prior_odds.hpp"
 
 namespace boolfit::reconstruct {
 
@@ -20,7 +21,8 @@ struct Findings {
 /// delay; response curves and the rate of unknown perturbations are common to all.
 class SharedPrior {
  public:
-  SharedPrior(const TimeCourses& data, const Dictionary& dictionary, const std::vector<Findings>& all);
+  SharedPrior(const TimeCourses& data, const Dictionary& dictionary, const std::vector<Findings>& all,
+              const PriorOdds& known);
 
   /// Leaves out the target's own findings, which must be as they were at construction.
   ModelPrior for_target(const Findings& own) const;
@@ -34,6 +36,7 @@ class SharedPrior {
 
   const TimeCourses& data_;
   const Dictionary& dictionary_;
+  const PriorOdds& known_;
   double targets_;
   std::vector<double> out_degrees_;
   std::vector<DelayCounts> delay_counts_;  // By variable.

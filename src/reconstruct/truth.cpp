@@ -7,8 +7,8 @@
 #include "boolfit/io/pkn.hpp"
 #include "boolfit/io/table.hpp"
 #include "boolfit/model/graph.hpp"
-#include "io/names.hpp"
 #include "io/text.hpp"
+#include "reconstruct/series_files.hpp"
 
 namespace boolfit {
 namespace {
@@ -73,33 +73,12 @@ std::vector<Node> measured_causes(const Pkn& graph, Node target,
   return causes;
 }
 
-/// For each node of `graph`, its variable, or nothing for a hidden state.
-std::vector<std::optional<Node>> match_variables(const Pkn& graph, const Source& source,
-                                                 const TimeCourses& data, Notes& notes) {
-  NameIndex names(graph, source);
-  std::vector<std::optional<Node>> variables(graph.size());
-  std::vector<std::string> unnamed, hidden;
-  for (Node variable = 0; variable < data.variables.size(); ++variable) {
-    const std::string& name = data.variables[variable].name;
-    const std::optional<Node> node = names.find(name, 0);
-    if (node && (!variables[*node] || graph.name(*node) == name))
-      variables[*node] = variable;
-    else if (!data.variables[variable].is_input)
-      unnamed.push_back(name);
-  }
-  for (Node node = 0; node < graph.size(); ++node)
-    if (!variables[node]) hidden.push_back(graph.name(node));
-  if (!hidden.empty()) notes.push_back("Hidden states of the truth, bridged by edges: " + listing(hidden));
-  if (!unnamed.empty()) notes.push_back("Variables that the truth does not name: " + listing(unnamed));
-  return variables;
-}
-
 }  // namespace
 
 Truth read_truth(const Source& source, const TimeCourses& data, Notes& notes) {
   const KnownGraph graph =
       lists_pairs(source) ? read_pairs(source) : KnownGraph{read_pkn(source, {}, notes), {}};
-  const auto variables = match_variables(graph.present, source, data, notes);
+  const auto variables = reconstruct::match_variables(graph.present, source, "truth", data, notes);
   const std::size_t count = data.variables.size();
   const Truth::Pair unlisted = graph.absent.empty() ? Truth::absent : Truth::unscored;
   Truth truth{std::vector(count, std::vector(count, unlisted))};

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "boolfit/reconstruct/averaging.hpp"
 #include "io/text.hpp"
 #include "workflow/options.hpp"
@@ -17,6 +19,10 @@ void check_reconstruction(const ReconstructRequest& request) {
     throw InputError(
         "orders, segments, lambdas, solvers and reweighting belong to --method lasso; add that, or "
         "leave them out for the default method, which is the more accurate");
+  check_exclusive("series in memory", request.value.has_value(), "--rename", !request.renames.empty());
+  check_exclusive("--prior", static_cast<bool>(request.prior), "--method lasso",
+                  request.method == ReconstructionMethod::lasso);
+  if (!request.relations.empty() && !request.prior) throw OptionError("--relation requires --prior");
   if (!request.curves_path.empty() && !request.truth) throw OptionError("--curves requires --truth");
   check_exclusive("a count of segments", request.lasso.segments.has_value(), "times to cut at",
                   !request.lasso.cuts.empty());
@@ -39,7 +45,11 @@ TimeCourses load_series(const ReconstructRequest& request, Notes& notes) {
     std::vector<Source> sources;
     sources.reserve(request.series.size());
     for (const Input& input : request.series) sources.push_back(*input.read());
-    data = read_time_courses(sources, request.reading, notes);
+    ReadingOptions renaming;
+    renaming.renames = request.renames;
+    SeriesOptions reading = request.reading;
+    reading.drug_targets.merge(midas_options(renaming, MidasOptions().factor).renames);
+    data = read_time_courses(sources, reading, notes);
   }
   const std::size_t inputs = std::ranges::count(data.variables, true, &Variable::is_input);
   notes.insert(
@@ -78,6 +88,14 @@ void run_lasso(const LassoRequest& request, const RankingControl& control, Recon
   result.segments = std::move(fitted.segments);
 }
 
+std::string trust_line(const PriorTrust& trust) {
+  const std::string agreement = fmt::format(
+      "The prior agrees with the data by {:.1f} standard deviations above chance", trust.agreement);
+  if (trust.log_odds == 0) return agreement + ", which is too little: it is not used";
+  return fmt::format("{}: its best edges get {:.1f} times the odds of a pair that it lacks", agreement,
+                     std::exp(trust.log_odds));
+}
+
 void write_scaled(OutputFile& file, ReconstructResult& result) {
   const ScaledData scaled = scale_for_identify(result.data);
   file.write(midas_text(scaled.data, result.pkn));
@@ -94,7 +112,7 @@ void write_scaled(OutputFile& file, ReconstructResult& result) {
 ReconstructResult reconstruct(const ReconstructRequest& request, const Monitor& monitor) {
   check_reconstruction(request);
   Job job(monitor, request.time_limit);
-  std::vector<std::string> sources{request.truth.name()};
+  std::vector<std::string> sources{request.truth.name(), request.prior.name()};
   for (const Input& input : request.series) sources.push_back(input.name());
   Outputs outputs(sources);
   OutputFile* const edges = outputs.open(request.ranking_path);
@@ -111,11 +129,17 @@ ReconstructResult reconstruct(const ReconstructRequest& request, const Monitor& 
   const TimeCourses& data = result.data = load_series(request, notes);
   const auto truth =
       request.truth ? std::optional(read_truth(*request.truth.read(), data, notes)) : std::nullopt;
+  EdgePrior prior;
+  if (request.prior)
+    prior = read_prior(*request.prior.read(), parse_relations(request.relations), data, notes);
   job.start(notes);
   if (request.method == ReconstructionMethod::lasso) {
     run_lasso(request.lasso, ranking_control(request, job), result);
   } else {
-    result.ranking = rank_by_averaging(data, {ranking_control(request, job), request.seed, request.effort});
+    PriorTrust* const trust = request.prior ? &result.trust.emplace() : nullptr;
+    result.ranking = rank_by_averaging(
+        data, {ranking_control(request, job), request.seed, request.effort, std::move(prior), trust});
+    if (trust) notes.push_back(trust_line(*trust));
     result.stop = job.cause();
   }
   if (request.min_score)

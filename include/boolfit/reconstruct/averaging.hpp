@@ -1,5 +1,6 @@
 #pragma once
 
+#include "boolfit/reconstruct/prior.hpp"
 #include "boolfit/reconstruct/ranking.hpp"
 
 namespace boolfit {
@@ -7,11 +8,15 @@ namespace boolfit {
 struct AveragingOptions : RankingControl {
   std::uint64_t seed = 0;
   double effort = 1;  ///< Multiplies the length of the chains.
+  EdgePrior prior{};
+  /// If set, it is told how far the prior was trusted.
+  PriorTrust* trust = nullptr;
 };
 
 /// Scores each edge by its share among sampled kinetic models of its target, and selects those of one half
-/// or more. The result does not depend on the number of threads. Once `cancel` is set it returns the scores
-/// so far, or throws Cancelled if some target has none.
+/// or more. The models are of whole courses where `is_screen`, and otherwise of single steps. The result
+/// depends neither on the number of threads nor on the order of the variables. Once `cancel` is set it
+/// returns the scores so far, or throws Cancelled if some target has none.
 Ranking rank_by_averaging(const TimeCourses& data, const AveragingOptions& options);
 
 }  // namespace boolfit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "boolfit/io/source.hpp"
@@ -34,6 +35,13 @@ inline constexpr std::size_t max_series_values = 10'000'000;
 /// The fewest steps, from one sample to the next, that can explain a variable.
 inline constexpr std::size_t min_steps = 8;
 
+inline constexpr std::size_t max_screen_times = 24, max_screen_series = 1000, min_screen_steps = 16;
+
+/// Whether these are short series under known treatments: some variable is inhibited, or some input is
+/// constant in each series; nothing unknown acts; and the limits above hold, for the times from each series'
+/// start.
+bool is_screen(const TimeCourses& data);
+
 struct SeriesOptions {
   std::vector<std::string> inputs;
   std::vector<std::string> ignored;
@@ -41,10 +49,13 @@ struct SeriesOptions {
   std::size_t series_length = 0;  ///< Rows of each stacked series. 0: a series ends where time goes back.
   std::size_t perturbed_steps = 0;
   std::string cell_line;  ///< Empty: all.
+  /// From a treatment to the measured variables that it inhibits, written `a+b`.
+  std::map<std::string, std::string> drug_targets{};
 };
 
 /// Reads tables with a variable a column or a row, long tables, or MIDAS files. All must name the same
-/// variables, in any order. The result has passed `check_time_courses`.
+/// variables, in any order. In a screen, the replicates within such a file, other than a table with a
+/// variable a column, are averaged. The result has passed `check_time_courses`.
 TimeCourses read_time_courses(const std::vector<Source>& sources, const SeriesOptions& options, Notes& notes);
 
 /// Throws InputError for data past the limits, or from which nothing can be learned about some variable.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "boolfit/reconstruct/lasso.hpp"
+#include "boolfit/reconstruct/prior.hpp"
 #include "boolfit/reconstruct/truth.hpp"
 #include "boolfit/workflow/inputs.hpp"
 
@@ -25,7 +26,10 @@ struct LassoRequest {
 struct ReconstructRequest {
   std::vector<Input> series;
   SeriesOptions reading;
-  std::optional<TimeCourses> value;  ///< In place of both.
+  std::optional<TimeCourses> value;    ///< In place of both.
+  std::vector<std::string> renames;    ///< `DRUG=A+B`; these join `reading.drug_targets`.
+  Input prior;                         ///< Edges that are known or suspected; for averaging only.
+  std::vector<std::string> relations;  ///< `WORD=1`, `WORD=-1` or `WORD=0`, for the prior's SIF file.
   Input truth;
 
   ReconstructionMethod method = ReconstructionMethod::averaging;
@@ -47,6 +51,7 @@ struct ReconstructResult {
   Ranking ranking;
   std::vector<Ranking> segments;  ///< The lasso's network in each segment.
   Pkn pkn;                        ///< The selected edges.
+  std::optional<PriorTrust> trust;
   std::optional<Accuracy> accuracy;
   Notes notes;             ///< On what was read, found and written.
   Stop stop = Stop::none;  ///< Unless `none`, the scores rest on fewer samples.

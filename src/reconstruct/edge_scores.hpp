@@ -1,0 +1,25 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "boolfit/reconstruct/averaging.hpp"
+
+namespace boolfit::reconstruct {
+
+/// What averaging finds. Both are by source and target, among all variables.
+struct EdgeScores {
+  explicit EdgeScores(std::size_t variables)
+      : shares(Eigen::ArrayXXf::Zero(variables, variables)), effects(shares) {}
+
+  Eigen::ArrayXXf shares;   ///< Of the target's models, those that use the source.
+  Eigen::ArrayXXf effects;  ///< Only the sign counts.
+  PriorTrust trust;
+};
+
+/// Explains each step of a series by the levels at its start. That suits noise in the system itself.
+EdgeScores average_step_models(const TimeCourses& data, const AveragingOptions& options);
+
+/// Explains each course of a screen by the others. That suits noise in the measurements.
+EdgeScores average_course_models(const TimeCourses& data, const AveragingOptions& options);
+
+}  // namespace boolfit::reconstruct
