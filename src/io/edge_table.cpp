@@ -190,9 +190,8 @@ class EdgeTable {
     return directed_ && !flag(line, cells, *directed_);
   }
 
-  void scan_edges(
-      Notes& notes,
-      const std::function<void(std::size_t, Cells, std::string_view, std::string_view)>& take) {
+  void scan_edges(Notes& notes,
+                  const std::function<void(std::size_t, Cells, std::string_view, std::string_view)>& take) {
     const auto read = [&](std::size_t line, Cells cells) {
       if (is_comment(cells[0]) && (from_ == 0 || to_ == 0)) return;
       const std::string_view from = cell_at(cells, from_), to = cell_at(cells, to_);

@@ -30,13 +30,14 @@ EdgeScores average_course_models(const TimeCourses& data, const AveragingOptions
                options, "leave out variables");
   const Smoother smoother(screen);
   std::vector<Courses> measured;
-  std::vector<std::vector<Form>> forms;
+  std::vector<std::vector<Form>> forms, own;
   Eigen::ArrayXf signal(count);
   for (Node variable = 0; variable < count; ++variable) {
     throw_if_cancelled(options.cancel);
     const Courses& values = screen.values[variable];
     Smoothed smoothed = data.variables[variable].is_input ? Smoothed{values, values, 1} : smoother(values);
     forms.push_back(forms_of(variable, screen, smoothed));
+    own.push_back(own_forms(variable, screen, smoothed));
     measured.push_back(std::move(smoothed.measured));
     signal[variable] = static_cast<float>(smoothed.signal_share);
   }
@@ -46,13 +47,16 @@ EdgeScores average_course_models(const TimeCourses& data, const AveragingOptions
   const auto run_round = [&](std::size_t round, const Eigen::ArrayXf& odds, const PriorOdds& prior) {
     runner.run(targets.size(), [&](std::size_t i) {
       const Node target = targets[i];
+      FormsBySource offered(forms.begin(), forms.end());
+      offered[target] = own[target];
       Random random((2 * options.seed + round) * max_variables + i);
       const auto own_odds = Eigen::ArrayXf::NullaryExpr(
           count, [&](Eigen::Index source) { return odds[source] * prior(source, target); });
-      const auto [shares, effects] = CourseChain(screen, target, measured[target], forms, own_odds)
+      const auto [shares, effects] = CourseChain(screen, target, measured[target], offered, own_odds)
                                          .run(std::ceil(round ? starts : starts / 4), random, options.cancel);
       // An edge can be seen only as far as both its ends show more than noise.
       scores.shares.col(target) = shares * signal * signal[target];
+      scores.shares(target, target) = 0;
       scores.effects.col(target) = effects;
     });
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "boolfit/model/error.hpp"
@@ -11,7 +12,7 @@ namespace boolfit::reconstruct {
 namespace {
 
 /// The most forms in a model.
-constexpr std::size_t model_places = 4;
+constexpr std::size_t model_places = 5;
 constexpr std::size_t warm_up_sweeps = 2, counted_sweeps = 8;
 /// Between the errors of successive samples. A model's faults last, unlike noise.
 constexpr float error_correlation = 0.5F;
@@ -27,15 +28,14 @@ constexpr float unsampled_share = 0.1F;
 }  // namespace
 
 CourseChain::CourseChain(const Screen& screen, Node target, const Courses& measured,
-                         const std::vector<std::vector<Form>>& forms, const Eigen::ArrayXf& odds)
+                         const FormsBySource& forms, const Eigen::ArrayXf& odds)
     : shares_(Eigen::ArrayXf::Zero(odds.size())), effects_(shares_) {
   list_rows(screen, target);
   constant_ = Eigen::VectorXf::Zero(round_up(rows_.size(), lanes));
   constant_ = whitened(Eigen::VectorXf::Ones(measured.size()));
   response_ = whitened((measured.reshaped().array() - measured.mean()).cast<float>());
-  std::vector<Node> sampled;
-  for (Node source = 0; source < forms.size(); ++source)
-    if (source != target) sampled.push_back(source);
+  std::vector<Node> sampled(forms.size());
+  std::ranges::iota(sampled, 0);
   take_forms(sampled, forms, odds);
   if (sampled.size() <= max_sources) return;
   weigh_forms({});
@@ -75,7 +75,7 @@ Eigen::VectorXf CourseChain::whitened(const Eigen::VectorXf& courses) const {
   return column * (left > 1e-9F * whole ? 1 / std::sqrt(left) : 0);
 }
 
-void CourseChain::take_forms(const std::vector<Node>& sources, const std::vector<std::vector<Form>>& forms,
+void CourseChain::take_forms(const std::vector<Node>& sources, const FormsBySource& forms,
                              const Eigen::ArrayXf& odds) {
   std::vector<const Form*> taken;
   blocks_.clear();
@@ -138,7 +138,7 @@ void CourseChain::record(std::span<const Eigen::Index> model) {
     const bool is_used =
         std::ranges::contains(model, source, [&](Eigen::Index form) { return sources_[form]; });
     shares_[source] += is_used ? 1 : chances_.segment(first, count).sum();
-    if (!is_used) effects_[source] += (chances_ * coefficients_).segment(first, count).sum();
+    effects_[source] += (chances_ * coefficients_).segment(first, count).sum();
   }
 }
 

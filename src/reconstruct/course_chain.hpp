@@ -8,6 +8,8 @@
 
 namespace boolfit::reconstruct {
 
+using FormsBySource = std::vector<std::span<const Form>>;
+
 /// Samples models of one target's courses. A model is a constant and a sum of a few forms, with all
 /// coefficients integrated out. Each move refills one place in the model, from all forms at once.
 class CourseChain {
@@ -15,9 +17,9 @@ class CourseChain {
   /// The most sources that are sampled. Others are scored by what they explain alone.
   static constexpr std::size_t max_sources = 64;
 
-  /// `forms` and the prior `odds` are by source.
-  CourseChain(const Screen& screen, Node target, const Courses& measured,
-              const std::vector<std::vector<Form>>& forms, const Eigen::ArrayXf& odds);
+  /// The prior `odds` are by source. The target's own forms are those that need no cause.
+  CourseChain(const Screen& screen, Node target, const Courses& measured, const FormsBySource& forms,
+              const Eigen::ArrayXf& odds);
 
   /// Starts afresh `starts` times. Gives, by source, the share of models that use it and its mean effect.
   std::pair<Eigen::ArrayXf, Eigen::ArrayXf> run(std::size_t starts, Random& random,
@@ -38,8 +40,7 @@ class CourseChain {
 
   void list_rows(const Screen& screen, Node target);
   Eigen::VectorXf whitened(const Eigen::VectorXf& courses) const;
-  void take_forms(const std::vector<Node>& sources, const std::vector<std::vector<Form>>& forms,
-                  const Eigen::ArrayXf& odds);
+  void take_forms(const std::vector<Node>& sources, const FormsBySource& forms, const Eigen::ArrayXf& odds);
   Eigen::ArrayXf products_with(const float* column) const;
   void weigh_forms(std::span<const Eigen::Index> model);
   void record(std::span<const Eigen::Index> model);

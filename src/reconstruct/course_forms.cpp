@@ -69,9 +69,11 @@ std::vector<Courses> level_courses(const Courses& signal, const Courses& blocked
   return all;
 }
 
-void add_forms(std::vector<Form>& forms, Node source, const std::vector<Courses>& all, double share, bool is_measured) {
+void add_forms(std::vector<Form>& forms, Node source, const std::vector<Courses>& all, double share,
+               bool is_measured) {
   for (const Courses& courses : all)
-    forms.push_back({source, static_cast<float>(share / all.size()), is_measured, courses.reshaped().cast<float>()});
+    forms.push_back(
+        {source, static_cast<float>(share / all.size()), is_measured, courses.reshaped().cast<float>()});
 }
 
 }  // namespace
@@ -90,12 +92,15 @@ std::vector<Form> forms_of(Node source, const Screen& screen, const Smoothed& sm
   return forms;
 }
 
-std::vector<Form> own_forms(Node target, const Screen& screen, const Courses& measured) {
+std::vector<Form> own_forms(Node target, const Screen& screen, const Smoothed& smoothed) {
   const Kinetics kinetics(screen.times);
-  const Courses nothing = Courses::Zero(measured.rows(), measured.cols());
+  const Courses nothing = Courses::Zero(smoothed.signal.rows(), smoothed.signal.cols());
+  const Eigen::RowVectorXd start = smoothed.signal.row(0);
   std::vector<Courses> all;
-  for (const double lag : lags | std::views::drop(1))
-    all.push_back(kinetics.follow(nothing, Eigen::RowVectorXd::Ones(measured.cols()), lag));
+  for (const double lag : lags | std::views::drop(1)) {
+    all.push_back(kinetics.follow(nothing, Eigen::RowVectorXd::Ones(start.size()), lag));
+    all.push_back(kinetics.follow(nothing, start.array() - start.mean(), lag));
+  }
   std::vector<Form> forms;
   add_forms(forms, target, all, treatment_odds, false);
   return forms;

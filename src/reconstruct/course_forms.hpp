@@ -19,7 +19,7 @@ struct Form {
 std::vector<Form> forms_of(Node source, const Screen& screen, const Smoothed& smoothed);
 
 /// How a target may move without a cause, if it is not at rest at the start: it drifts, or forgets its start.
-std::vector<Form> own_forms(Node target, const Screen& screen, const Courses& measured);
+std::vector<Form> own_forms(Node target, const Screen& screen, const Smoothed& smoothed);
 
 /// No source has more.
 inline constexpr std::size_t max_forms = 24;
