@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 import boolfit
+import networkx as nx
 import pandas as pd
 import pytest
 from boolfit.result import Field, Result
@@ -132,6 +133,17 @@ def test_reconstruct():
     check_whole(ranking)
     lasso = boolfit.reconstruct(Path().glob("*.csv"), method="lasso", order=1, segments=2)
     assert set(lasso.segments["segment"]) == {1, 2}
+
+
+def test_reconstruct_takes_a_graph_as_its_prior():
+    graph = nx.DiGraph([("akt", "s6k", {"sign": 1}), ("akt", "gsk3", {"sign": -1})])
+    graph.add_node("erk")
+    Path("prior.sif").write_text("akt 1 s6k\nakt -1 gsk3\nerk\n")
+    ranking = boolfit.reconstruct("data.csv", effort=0.05, prior=graph, rename={"mek": "erk"})
+    done = command(
+        "reconstruct", *"data.csv --effort 0.05 --prior prior.sif --rename mek=erk --quiet".split()
+    )
+    pd.testing.assert_frame_equal(ranking.edges, pd.read_csv(io.StringIO(done.stdout), sep="\t"))
 
 
 def test_convert(fit):
