@@ -115,8 +115,10 @@ class Drawing {
       all_links_ += undrawn_[node] = findings.links[node].size();
     for (const Link& link : links_) {
       const double share = findings.frequencies.share(link.networks);
-      arrows_.push_back({box(link.regulator.node), box(link.target),
-                         findings.certain(link) ? "" : percent(share), 1 + static_cast<int>(4 * share)});
+      std::string label = findings.certain(link) ? "" : percent(share);
+      if (findings.unconfirmed(link)) label = "support " + percent(findings.support(link).value_or(0));
+      arrows_.push_back(
+          {box(link.regulator.node), box(link.target), std::move(label), 1 + static_cast<int>(4 * share)});
       --undrawn_[link.target];
     }
   }

@@ -14,6 +14,9 @@ struct Link {
   std::size_t networks = 0;
 };
 
+/// The support from which links were nearly always true in simulations.
+inline constexpr double high_support = 0.9;
+
 /// A measurement that the trace shown contradicts, or that another fit as good does.
 struct Contradiction {
   Suspect suspect;
@@ -67,6 +70,10 @@ struct Findings {
     if (!options.assessment) return std::nullopt;
     const auto found = options.assessment->support.find({link.target, link.regulator});
     return found == options.assessment->support.end() ? 0 : found->second;
+  }
+  /// Whether every network has the link, but resampling does not confirm it.
+  bool unconfirmed(const Link& link) const {
+    return certain(link) && support(link).value_or(1) < high_support;
   }
 };
 

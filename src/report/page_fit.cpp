@@ -1,6 +1,7 @@
 // The fit to the data: its plots, and the measurements that it contradicts.
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "report/findings.hpp"
@@ -43,7 +44,8 @@ void put_contradictions(std::string& html, const Findings& findings) {
     html += "These need not be faulty: the better network, which is not listed, may explain them.</p>";
   } else {
     html +=
-        "A value near 0.5 may be only noise. Any other points to a faulty measurement, or to a link that the "
+        "The clearest come first. A value near 0.5 may be only noise. Any other points to a faulty "
+        "measurement, or to a link that the "
         "prior network lacks; <code>boolfit suggest</code> looks for those.";
     if (findings.examined)
       put(html, " All equally good fits of {} were compared.", counted(findings.examined, "network"));
@@ -53,19 +55,23 @@ void put_contradictions(std::string& html, const Findings& findings) {
          suspect_readouts(findings.problem, std::ranges::to<std::vector>(suspects)))
       put(html, "<p>{}</p>", escaped(sentence));
   }
-  put_folded(html, findings.contradictions.size(), 10,
+  std::vector<Contradiction> clearest = findings.contradictions;
+  std::ranges::stable_sort(clearest, std::greater(), [](const Contradiction& one) {
+    return std::abs(one.suspect.measurement.value - 0.5);
+  });
+  put_folded(html, clearest.size(), 10,
              "<table><tr><th>Readout</th><th>Experiment</th><th>Time</th><th>Value</th><th>Contradicted "
              "by</th></tr>",
              "</table>", "fit.csv, from <code>--export</code>", [&](std::size_t i) {
-               const auto& [suspect, shown] = findings.contradictions[i];
+               const auto& [suspect, shown] = clearest[i];
                const Experiment& experiment = findings.problem.data.experiments[suspect.experiment];
                const char* const by = suspect.always ? "every fit as good"
                                       : shown        ? "the fit shown"
                                                      : "another fit as good";
-               put(html, "<tr><td>{}</td><td>{}</td><td>{:g}</td><td>{:.2f}</td><td>{}: {}</td></tr>",
+               put(html, "<tr><td>{}</td><td>{}</td><td>{:g}</td><td>{:.2f}</td><td>{}{}</td></tr>",
                    node_link(findings, suspect.measurement.node), escaped(experiment.name),
                    experiment.points[suspect.point].time, suspect.measurement.value, by,
-                   explanation(suspect));
+                   suspect.unsettled ? std::string(": ") + explanation(suspect) : "");
              });
 }
 

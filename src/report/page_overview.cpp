@@ -9,8 +9,8 @@
 namespace boolfit {
 namespace {
 
-// The usual level of significance, and the support from which edges were nearly always true in simulations.
-constexpr double significant = 0.05, high_support = 0.9;
+// The usual level of significance.
+constexpr double significant = 0.05;
 // A forecast is clearly better than the baseline below this share of its error.
 constexpr double clearly_better = 0.9;
 
@@ -68,6 +68,14 @@ void put_fit_found(std::string& html, const Findings& findings) {
             linked_names(findings, data.stimuli, [&](Node node) { return !findings.linked[node]; }));
 }
 
+void put_control_found(std::string& html, const ReportedControls& controls) {
+  if (controls.sets.empty()) return;
+  const auto& [action, share] = controls.sets.front();
+  put(html,
+      R"(<li>For {}, the surest <a href="#controls">intervention</a> is: <b>{}</b>. It works in {} of the networks.</li>)",
+      escaped(controls.question), escaped(action), escaped(percent(share)));
+}
+
 void put_verdict(std::string& html, bool good, std::string_view lead, std::string_view rest) {
   put(html, R"(<li class="{}"><b>{}</b> {}</li>)", good ? "good" : "caution", lead, rest);
 }
@@ -91,6 +99,27 @@ void put_proofs(std::string& html, const Findings& findings) {
                 "A link that is in every listed network may still be open.");
 }
 
+void put_support(std::string& html, const Findings& findings) {
+  std::size_t certain = 0;
+  std::vector<Link> weak;
+  for (const Link& link : findings.links | std::views::join) {
+    certain += findings.certain(link);
+    if (findings.unconfirmed(link)) weak.push_back(link);
+  }
+  if (!certain) return;
+  std::ranges::stable_sort(weak, {}, [&](const Link& link) { return findings.support(link); });
+  std::vector<std::string> names;
+  names.reserve(weak.size());
+  for (const Link& link : weak)
+    names.push_back(node_link(findings, link.regulator.node) + " to " + node_link(findings, link.target));
+  put_verdict(
+      html, weak.empty(),
+      fmt::format("Resampling confirms {} of the {} that all networks have.", certain - weak.size(),
+                  counted(certain, "link")),
+      fmt::format(R"(That takes a <a href="#functions">support</a> of {} or more.{})", percent(high_support),
+                  weak.empty() ? "" : " Not confirmed: " + listing(names, 4) + "."));
+}
+
 void put_assessment(std::string& html, const Findings& findings, const ReportedAssessment& assessment) {
   if (const auto p = assessment.p_value)
     put_verdict(html, *p <= significant,
@@ -105,17 +134,7 @@ void put_assessment(std::string& html, const Findings& findings, const ReportedA
         fmt::format("On conditions that were left out the error is {:.3f}, against {:.3f} without a network.",
                     *assessment.forecast, *assessment.baseline));
   }
-  std::size_t certain = 0, supported = 0;
-  for (const Link& link : findings.links | std::views::join) {
-    certain += findings.certain(link);
-    supported += findings.certain(link) && findings.support(link) >= high_support;
-  }
-  if (certain)
-    put_verdict(
-        html, supported == certain,
-        fmt::format("Resampling confirms {} of the {} that all networks have.", supported,
-                    counted(certain, "link")),
-        fmt::format(R"(They have a <a href="#functions">support</a> of {} or more.)", percent(high_support)));
+  put_support(html, findings);
 }
 
 }  // namespace
@@ -124,6 +143,7 @@ void put_overview(std::string& html, const Findings& findings) {
   html += R"(<div class="overview"><section><h2>What was found</h2><ul>)";
   put_links_found(html, findings);
   put_fit_found(html, findings);
+  if (findings.options.controls) put_control_found(html, *findings.options.controls);
   html += R"(</ul></section><section id="trust"><h2>How far to trust it</h2><ul>)";
   put_proofs(html, findings);
   if (findings.options.assessment)

@@ -83,8 +83,11 @@ dd { margin-left: 20px }
   body { font-size: 12px; padding: 0 }
   nav, .tools, .panel, .screen { display: none }
   details::details-content { content-visibility: visible }
-  h2, h3, summary, figcaption { break-after: avoid }
-  #graph, .row, tr, .overview section, .readout > div > div { break-inside: avoid }
+  code, pre { font-size: 10px }
+  h2, h3, :is(h2, h3) + p, summary, figcaption, .row.heading, tr:has(th) { break-after: avoid }
+  #graph, .row, li, tr, .overview section, .readout, .readout > div > div { break-inside: avoid }
+  .row:has(details details) { break-inside: auto }
+  .row > details { grid-column: 2 / -1 }
   .row.heading, .readout > summary { position: static }
   .canvas, .canvas.zoomed { max-height: none; overflow: visible; border: 0 }
   .canvas svg { width: auto !important; max-width: 100% !important; max-height: 20cm }

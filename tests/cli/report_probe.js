@@ -80,7 +80,7 @@ function printLayout() {
   const seen = {
     hidden: every('code, .readout svg').filter(part => !part.checkVisibility()).length,
     graphFits: graph.right <= innerWidth && box(one('#graph')).height < 950,
-    breakable: every('#graph, .row, .readout > div > div').filter(
+    breakable: every('#graph, .row:not(:has(details details)), .row li, .readout, .readout > div > div').filter(
         part => getComputedStyle(part).breakInside !== 'avoid').length,
     tools: every('button').filter(button => button.checkVisibility()).length,
   };

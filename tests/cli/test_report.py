@@ -146,12 +146,21 @@ class ReportTest(CommandTest):
         middle = 28
         self.assertEqual([height < middle for height in heights], [True] + [False] * (len(heights) - 1))
 
+        for edge in assessed["edges"]:
+            edge["support"] = 0.25 if edge["source"] == "tnf" else 1
+        self.write("assessed.json", json.dumps(assessed))
+        page = self.page(*problem, "--assessment", "assessed.json")
+        self.assertRegex(page, "confirms 1 of the 2 links.*Not confirmed: <a[^>]*>tnf</a> to <a[^>]*>erk</a>")
+        self.assertEqual(re.findall(">(support [0-9]+%)</text>", page), ["support 25%"])
+
     def test_controls_are_shown_only_for_the_same_inputs(self):
         problem = self.dataset("and-gate")
         self.boolfit("identify", *problem, "networks.csv")
         question = ("--goal", "erk=0", "--condition", "egf+tnf", "--candidates", "egf", "--json")
         self.write("sets.json", self.boolfit("control", *problem, "networks.csv", *question).stdout)
-        self.assertIn("<td>100%</td><td>inhibit egf</td>", self.page(*problem, "--controls", "sets.json"))
+        page = self.page(*problem, "--controls", "sets.json")
+        self.assertIn("<td>100%</td><td>inhibit egf</td>", page)
+        self.assertIn("<b>inhibit egf</b>", page[: page.index("How far to trust it")])
         self.write("networks.csv", "erk<-egf\n1\n")
         report = ("report", *problem, "networks.csv", "-o", "page.html")
         self.assert_refused("not made from networks.csv", *report, "--controls", "sets.json")
