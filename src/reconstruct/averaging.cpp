@@ -10,6 +10,8 @@
 namespace boolfit {
 namespace {
 
+constexpr float selected_score = 0.5F;
+
 template <class Item>
 void reorder(std::vector<Item>& items, const std::vector<Node>& order) {
   items = order | std::views::transform([&](Node node) { return std::move(items[node]); }) |
@@ -37,6 +39,43 @@ void check_prior(const EdgePrior& prior, std::size_t variables) {
     throw InputError("a prior needs a weight from 0 to 1, or NaN, for each pair of variables");
 }
 
+/// Models of steps take measurements at face value. From this share of signal on they add to the selected
+/// edges;
+constexpr float usable_signal = 0.8F;
+/// and between these they come to count in the scores too, at most with this weight.
+constexpr float clean_signal = 0.93F, pure_signal = 0.99F, step_weight = 0.75F;
+/// Only their clear findings matter there, for which short chains do.
+constexpr double step_effort = 0.5;
+
+/// Models of courses stand noise, but a fast effect can pass for a cause in them. Models of steps tell
+/// direction better and know AND gates. An edge that either finds is selected, since `identify` can drop an
+/// edge but not add one.
+reconstruct::EdgeScores average_screen_models(const TimeCourses& data, AveragingOptions options) {
+  const ShareDone progress = options.progress;
+  const auto report_half = [&](int half) {
+    if (progress) options.progress = [&progress, half](double share) { progress((half + share) / 2); };
+  };
+  report_half(0);
+  reconstruct::EdgeScores scores = reconstruct::average_course_models(data, options);
+  // Weighted by itself, so that variables which show nothing do not count.
+  const Eigen::ArrayXf shares = scores.signal(reconstruct::targets_of(data));
+  const float signal = shares.square().sum() / shares.sum();
+  if (signal < usable_signal) return scores;
+  options.effort *= step_effort;
+  report_half(1);
+  try {
+    const reconstruct::EdgeScores steps = reconstruct::average_step_models(data, options);
+    const Eigen::ArrayXXf visible = scores.signal.matrix() * scores.signal.matrix().transpose();
+    const float cleanness = std::clamp((signal - clean_signal) / (pure_signal - clean_signal), 0.0F, 1.0F);
+    scores.also_selected = steps.shares >= selected_score && visible >= selected_score;
+    scores.effects =
+        (scores.also_selected && scores.shares < selected_score).select(steps.effects, scores.effects);
+    scores.shares += (1 - scores.shares) * step_weight * cleanness * visible * steps.shares;
+  } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the scores from the courses stand.
+  }
+  return scores;
+}
+
 }  // namespace
 
 Ranking rank_by_averaging(const TimeCourses& data, const AveragingOptions& options) {
@@ -50,7 +89,7 @@ Ranking rank_by_averaging(const TimeCourses& data, const AveragingOptions& optio
   AveragingOptions sorted_options = options;
   reorder_variables(sorted, sorted_options.prior, order);
 
-  const auto scores = is_screen(sorted) ? reconstruct::average_course_models(sorted, sorted_options)
+  const auto scores = is_screen(sorted) ? average_screen_models(sorted, sorted_options)
                                         : reconstruct::average_step_models(sorted, sorted_options);
   if (options.trust) *options.trust = scores.trust;
   const std::vector<Node> targets = reconstruct::targets_of(sorted);
@@ -59,8 +98,10 @@ Ranking rank_by_averaging(const TimeCourses& data, const AveragingOptions& optio
   for (const Node target : targets) {
     for (Node source = 0; source < order.size(); ++source) {
       const float score = std::min(scores.shares(source, target), 1.0F);
+      const bool selected =
+          score >= selected_score || (scores.also_selected.size() && scores.also_selected(source, target));
       if (source != target)
-        ranking.push_back({source, target, score, scores.effects(source, target) >= 0, score >= 0.5F});
+        ranking.push_back({source, target, score, scores.effects(source, target) >= 0, selected});
     }
   }
   sort_ranking(ranking);

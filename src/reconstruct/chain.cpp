@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
+#include <cassert>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -35,13 +36,15 @@ using Product = boost::container::static_vector<Factor, max_factors>;
 /// Each factor fills its share of the slots, rounded at random, so that a draw is one look-up.
 std::vector<Factor> lottery(const std::vector<float>& shares, Random& random) {
   const std::size_t slots = std::max<std::size_t>(8192, 2 * shares.size());
-  std::vector<Factor> tickets;
-  tickets.reserve(slots + 1);
+  // Marking where each factor starts, and then filling the gaps, takes no branch that is hard to predict.
+  std::vector<Factor> tickets(slots + 1);
   double filled = random.uniform();
   for (Factor factor = 0; factor < shares.size(); ++factor) {
+    tickets[std::min<std::size_t>(static_cast<std::int64_t>(filled), slots)] = factor;
     filled += static_cast<double>(shares[factor]) * slots;
-    while (tickets.size() + 1.0 <= filled) tickets.push_back(factor);
   }
+  tickets.resize(std::min<std::size_t>(filled, slots));
+  std::inclusive_scan(tickets.begin(), tickets.end(), tickets.begin(), std::ranges::max);
   return tickets;
 }
 
@@ -65,7 +68,9 @@ class Chain {
             std::min<std::size_t>(RidgeFit::max_columns - fixed_columns, response.observations() / 3)),
         uses_(dictionary.sources()),
         open_column_(dictionary.length()),
-        column_(dictionary.length()) {
+        column_(dictionary.length()),
+        pair_(2 * dictionary.length()) {
+    assert(options.candidates % 2 == 0);
     summary_.sources.resize(dictionary.sources());
     summary_.effects.resize(dictionary.sources());
     summary_.factors.resize(dictionary.factors());
@@ -121,7 +126,7 @@ class Chain {
                     dictionary_.length());
   }
 
-  void evaluate(const Product& product, std::vector<float>& column) const {
+  void evaluate(const Product& product, Floats& column) const {
     std::copy_n(response_.weights(), column.size(), column.begin());
     for (const Factor factor : product) apply(factor, column.data(), column.data());
   }
@@ -133,6 +138,23 @@ class Chain {
     }
     fit_.solve();
     evaluate(open_, open_column_);
+  }
+
+  /// Two candidates at a time, while the columns of the next two come from memory.
+  void find_gains() {
+    constexpr std::size_t cache_line = 64 / sizeof(float);
+    const std::size_t length = dictionary_.length();
+    for (std::size_t i = 0; i < choices_.size(); i += 2) {
+      std::array<float, 2> squared_lengths{};
+      for (const std::size_t k : {0, 1}) {
+        squared_lengths[k] = apply(choices_[i + k].factor, open_column_.data(), &pair_[k * length]);
+        for (std::size_t at = 0; i + k + 2 < choices_.size() && at < length; at += cache_line)
+          __builtin_prefetch(dictionary_.column(choices_[i + k + 2].factor) + at);
+      }
+      const auto [first, second] = fit_.gains(pair_.data(), squared_lengths, ridge_);
+      choices_[i].gain = first;
+      choices_[i + 1].gain = second;
+    }
   }
 
   /// A choice's weight is its posterior, times the chance that a move from there would open this place.
@@ -149,9 +171,7 @@ class Chain {
       choices_.push_back({factor, {}, each * odds / proposal_[factor]});
       __builtin_prefetch(dictionary_.column(factor));
     }
-    for (Choice& choice : choices_)
-      choice.gain =
-          fit_.gain(column_.data(), apply(choice.factor, open_column_.data(), column_.data()), ridge_);
+    find_gains();
     const float* open = open_column_.data();
     choices_.push_back(
         alone ? Choice{0, {0, 0}, static_cast<float>(new_product_rate / (all_places - 1))}
@@ -229,7 +249,7 @@ class Chain {
   Product open_;
   bool is_new_place_ = false;
   std::vector<Choice> choices_;  // The last leaves the place empty.
-  std::vector<float> open_column_, column_;
+  Floats open_column_, column_, pair_;
 
   ChainSummary summary_;
   std::size_t residuals_ = 0;

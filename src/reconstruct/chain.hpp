@@ -15,7 +15,7 @@ struct ModelPrior {
 
 struct ChainOptions {
   std::size_t moves;
-  std::size_t candidates;  ///< Factors that each move compares.
+  std::size_t candidates;  ///< Factors that each move compares; an even number.
   std::uint64_t seed = 0;
   const std::atomic<bool>* cancel = nullptr;
 };

@@ -10,8 +10,8 @@ namespace {
 /// Of an edge among this many variables or fewer. Among more, a target expects no more regulators.
 constexpr double usual_odds = 0.2;
 constexpr double usual_variables = 40;
-/// Over all targets, in the second round; the first has a quarter as many.
-constexpr double total_starts = 800;
+/// Over all targets, in the second round; the first, which tests the prior, has an eighth as many.
+constexpr double total_starts = 3200;
 /// Whole courses confuse a cause with its neighbours, so they show only a part of a prior's worth.
 constexpr double course_prior_gain = 4;
 
@@ -31,7 +31,8 @@ EdgeScores average_course_models(const TimeCourses& data, const AveragingOptions
   const Smoother smoother(screen);
   std::vector<Courses> measured;
   std::vector<std::vector<Form>> forms, own;
-  Eigen::ArrayXf signal(count);
+  EdgeScores scores(count);
+  Eigen::ArrayXf& signal = scores.signal;
   for (Node variable = 0; variable < count; ++variable) {
     throw_if_cancelled(options.cancel);
     const Courses& values = screen.values[variable];
@@ -42,33 +43,29 @@ EdgeScores average_course_models(const TimeCourses& data, const AveragingOptions
     signal[variable] = static_cast<float>(smoothed.signal_share);
   }
 
-  EdgeScores scores(count);
-  const double starts = options.effort * std::clamp(total_starts / targets.size(), 4.0, 40.0);
-  const auto run_round = [&](std::size_t round, const Eigen::ArrayXf& odds, const PriorOdds& prior) {
+  const double starts = options.effort * std::clamp(total_starts / targets.size(), 4.0, 160.0);
+  const auto odds = static_cast<float>(usual_odds * std::min(usual_variables / count, 1.0));
+  const auto run_round = [&](std::size_t round, const PriorOdds& prior) {
     runner.run(targets.size(), [&](std::size_t i) {
       const Node target = targets[i];
       FormsBySource offered(forms.begin(), forms.end());
       offered[target] = own[target];
       Random random((2 * options.seed + round) * max_variables + i);
       const auto own_odds = Eigen::ArrayXf::NullaryExpr(
-          count, [&](Eigen::Index source) { return odds[source] * prior(source, target); });
+          count, [&](Eigen::Index source) { return odds * prior(source, target); });
       const auto [shares, effects] = CourseChain(screen, target, measured[target], offered, own_odds)
-                                         .run(std::ceil(round ? starts : starts / 4), random, options.cancel);
+                                         .run(std::ceil(round ? starts : starts / 8), random, options.cancel);
       // An edge can be seen only as far as both its ends show more than noise.
       scores.shares.col(target) = shares * signal * signal[target];
       scores.shares(target, target) = 0;
       scores.effects.col(target) = effects;
     });
   };
-  Eigen::ArrayXf odds = Eigen::ArrayXf::Constant(count, usual_odds * std::min(usual_variables / count, 1.0));
-  run_round(0, odds, {});
+  run_round(0, {});
   const PriorOdds prior(options.prior, scores.shares, course_prior_gain);
   scores.trust = prior.trust();
-  // A regulator of some is likely to regulate more.
-  const Eigen::ArrayXf out_degrees = scores.shares.rowwise().sum() + 0.5F;
-  odds *= (out_degrees / out_degrees.mean()).sqrt();
   try {
-    run_round(1, odds, prior);
+    run_round(1, prior);
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the first round's scores stand.
   }
   return scores;

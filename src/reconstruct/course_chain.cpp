@@ -12,7 +12,7 @@ namespace boolfit::reconstruct {
 namespace {
 
 /// The most forms in a model.
-constexpr std::size_t model_places = 5;
+constexpr std::size_t model_places = 4;
 constexpr std::size_t warm_up_sweeps = 2, counted_sweeps = 8;
 /// Between the errors of successive samples. A model's faults last, unlike noise.
 constexpr float error_correlation = 0.5F;
@@ -84,12 +84,10 @@ void CourseChain::take_forms(const std::vector<Node>& sources, const FormsBySour
     for (const Form& form : forms[source]) taken.push_back(&form);
   }
   columns_.setZero(constant_.size(), round_up(taken.size(), row_batch));
-  sources_.clear();
   log_odds_.resize(std::ssize(taken));
   inhibition_costs_.resize(std::ssize(taken));
   for (const auto& [i, form] : std::views::enumerate(taken)) {
     columns_.col(i) = whitened(form->courses);
-    sources_.push_back(form->source);
     log_odds_[i] = std::log(odds[form->source] * form->share);
     inhibition_costs_[i] = form->is_measured ? inhibition_cost : 0;
   }
@@ -132,20 +130,21 @@ void CourseChain::weigh_forms(std::span<const Eigen::Index> model) {
   chances_ /= chances_.sum() + std::exp(none - best);
 }
 
-/// Counts every form by its chance, which ranks even sources that are never chosen.
+/// Counts every form that might fill the open place by its chance, and not just the one that does. That ranks
+/// even sources that are never chosen. A source's forms in one model share one count.
 void CourseChain::record(std::span<const Eigen::Index> model) {
   for (const auto& [source, first, count] : blocks_) {
-    const bool is_used =
-        std::ranges::contains(model, source, [&](Eigen::Index form) { return sources_[form]; });
-    shares_[source] += is_used ? 1 : chances_.segment(first, count).sum();
+    const auto others = std::ranges::count_if(
+        model, [&](Eigen::Index form) { return first <= form && form < first + count; });
+    shares_[source] += chances_.segment(first, count).sum() / static_cast<float>(1 + others);
     effects_[source] += (chances_ * coefficients_).segment(first, count).sum();
   }
 }
 
 std::pair<Eigen::ArrayXf, Eigen::ArrayXf> CourseChain::run(std::size_t starts, Random& random,
                                                            const std::atomic<bool>* cancel) && {
-  const auto records = static_cast<float>(starts * counted_sweeps * model_places);
-  shares_ *= records;
+  const auto sweeps = static_cast<float>(starts * counted_sweeps);
+  shares_ *= sweeps;
   for (std::size_t start = 0; start < starts; ++start) {
     throw_if_cancelled(cancel);
     std::vector<std::optional<Eigen::Index>> held(model_places);
@@ -160,7 +159,7 @@ std::pair<Eigen::ArrayXf, Eigen::ArrayXf> CourseChain::run(std::size_t starts, R
         if ((left -= chances_[form]) < 0) place = model.emplace_back(form);
     }
   }
-  return {shares_ / records, effects_};
+  return {(shares_ / sweeps).min(1), effects_};
 }
 
 }  // namespace boolfit::reconstruct

@@ -52,7 +52,6 @@ class CourseChain {
   std::vector<Block> blocks_;
   // By form. Columns are whitened, centred and of length 1.
   Eigen::MatrixXf columns_;
-  std::vector<Node> sources_;
   Eigen::ArrayXf log_odds_, inhibition_costs_, correlations_;
   std::vector<Eigen::ArrayXf> overlaps_;   // With all forms; empty until needed.
   Eigen::ArrayXf chances_, coefficients_;  // In the present move.

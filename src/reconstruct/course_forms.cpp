@@ -4,13 +4,12 @@
 #include <array>
 #include <cassert>
 #include <cmath>
-#include <ranges>
 
 namespace boolfit::reconstruct {
 namespace {
 
-/// In median steps.
-constexpr std::array lags{0.0, 0.3, 1.0, 3.0};
+/// In median steps. None is 0, since an effect would then explain its cause as well as the reverse.
+constexpr std::array lags{0.15, 0.4, 1.0, 3.0};
 /// A pulse fades this many times as slowly as it rises.
 constexpr double fading = 3;
 /// Against those of a measured level. A treatment is known without noise, and was chosen to have an effect.
@@ -36,7 +35,7 @@ class Kinetics {
   Courses follow(const Courses& drive, const Eigen::RowVectorXd& start, double lag) const {
     Courses level = drive;
     level.row(0) = start;
-    for (Eigen::Index i = 1; lag > 0 && i < drive.rows(); ++i) {
+    for (Eigen::Index i = 1; i < drive.rows(); ++i) {
       const double length = steps_[i - 1] / lag, kept = std::exp(-length),
                    mean = -std::expm1(-length) / length;
       level.row(i) = kept * level.row(i - 1) + (mean - kept) * drive.row(i - 1) + (1 - mean) * drive.row(i);
@@ -54,7 +53,7 @@ std::vector<Courses> treatment_courses(const Courses& dose, const Kinetics& kine
   for (const double lag : lags) {
     const Courses step = kinetics.follow(dose, untreated, lag);
     all.push_back(step);
-    if (lag > 0) all.emplace_back(step - kinetics.follow(dose, untreated, fading * lag));
+    all.emplace_back(step - kinetics.follow(dose, untreated, fading * lag));
   }
   return all;
 }
@@ -97,7 +96,7 @@ std::vector<Form> own_forms(Node target, const Screen& screen, const Smoothed& s
   const Courses nothing = Courses::Zero(smoothed.signal.rows(), smoothed.signal.cols());
   const Eigen::RowVectorXd start = smoothed.signal.row(0);
   std::vector<Courses> all;
-  for (const double lag : lags | std::views::drop(1)) {
+  for (const double lag : lags) {
     all.push_back(kinetics.follow(nothing, Eigen::RowVectorXd::Ones(start.size()), lag));
     all.push_back(kinetics.follow(nothing, start.array() - start.mean(), lag));
   }

@@ -22,6 +22,6 @@ std::vector<Form> forms_of(Node source, const Screen& screen, const Smoothed& sm
 std::vector<Form> own_forms(Node target, const Screen& screen, const Smoothed& smoothed);
 
 /// No source has more.
-inline constexpr std::size_t max_forms = 24;
+inline constexpr std::size_t max_forms = 25;
 
 }  // namespace boolfit::reconstruct

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "boolfit/model/error.hpp"
-#include "reconstruct/kernels.hpp"
 
 namespace boolfit::reconstruct {
 namespace {

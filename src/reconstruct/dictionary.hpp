@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
+#include "reconstruct/kernels.hpp"
 #include "reconstruct/samples.hpp"
 
 namespace boolfit::reconstruct {
@@ -23,7 +25,11 @@ class Dictionary {
 
   std::size_t variables() const { return variables_; }
   std::size_t sources() const { return variables_ + perturbations_; }
-  std::size_t factors() const { return variables_ * factors_per_variable + 2 * perturbations_; }
+  std::size_t factors() const { return first_factor(sources()); }
+  /// A source's factors go by delay, then by curve.
+  Factor first_factor(std::size_t source) const {
+    return 2 * source + std::min(source, variables_) * (factors_per_variable - 2);
+  }
   /// The number of steps, padded for the kernels.
   std::size_t length() const { return length_; }
 
@@ -39,7 +45,7 @@ class Dictionary {
 
  private:
   std::size_t variables_, perturbations_, length_;
-  std::vector<float> columns_;
+  Floats columns_;
 };
 
 }  // namespace boolfit::reconstruct

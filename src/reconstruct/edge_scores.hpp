@@ -9,10 +9,16 @@ namespace boolfit::reconstruct {
 /// What averaging finds. Both are by source and target, among all variables.
 struct EdgeScores {
   explicit EdgeScores(std::size_t variables)
-      : shares(Eigen::ArrayXXf::Zero(variables, variables)), effects(shares) {}
+      : shares(Eigen::ArrayXXf::Zero(variables, variables)),
+        effects(shares),
+        signal(Eigen::ArrayXf::Ones(variables)) {}
 
   Eigen::ArrayXXf shares;   ///< Of the target's models, those that use the source.
   Eigen::ArrayXXf effects;  ///< Only the sign counts.
+  Eigen::ArrayXf
+      signal;  ///< By variable: the share of its variance that is not taken for noise of measurement.
+  /// Edges that are selected whatever their share. Empty if there are none.
+  Eigen::ArrayXX<bool> also_selected;
   PriorTrust trust;
 };
 

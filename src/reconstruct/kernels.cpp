@@ -48,23 +48,32 @@ float orthogonalise(float* column, const float* rows, std::size_t count, std::si
   return inner_product(column, column, size);
 }
 
+template <std::size_t column_count>
+HWY_INLINE void project_columns(float* products, const float* columns, const float* rows, std::size_t count,
+                                std::size_t stride, std::size_t size) {
+  for (std::size_t row = 0; row < count; row += row_batch, rows += row_batch * stride) {
+    Pack sums[row_batch * column_count];
+#pragma GCC unroll 8
+    for (Pack& sum : sums) sum = all(0);
+    for (std::size_t i = 0; i < size; i += width) {
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < row_batch * column_count; ++k)
+        sums[k] = hn::MulAdd(load(columns + k % column_count * size + i),
+                             load(rows + k / column_count * stride + i), sums[k]);
+    }
+#pragma GCC unroll 8
+    for (const Pack& sum : sums) *products++ = total(sum);
+  }
+}
+
 void project(float* products, const float* column, const float* rows, std::size_t count, std::size_t stride,
              std::size_t size) {
-  static_assert(row_batch == 4);
-  for (std::size_t row = 0; row < count; row += row_batch, rows += row_batch * stride) {
-    Pack first = hn::Zero(floats), second = first, third = first, fourth = first;
-    for (std::size_t i = 0; i < size; i += width) {
-      const Pack part = load(column + i);
-      first = hn::MulAdd(part, load(rows + i), first);
-      second = hn::MulAdd(part, load(rows + stride + i), second);
-      third = hn::MulAdd(part, load(rows + 2 * stride + i), third);
-      fourth = hn::MulAdd(part, load(rows + 3 * stride + i), fourth);
-    }
-    products[row] = total(first);
-    products[row + 1] = total(second);
-    products[row + 2] = total(third);
-    products[row + 3] = total(fourth);
-  }
+  project_columns<1>(products, column, rows, count, stride, size);
+}
+
+void project_two(float* products, const float* columns, const float* rows, std::size_t count,
+                 std::size_t stride, std::size_t size) {
+  project_columns<2>(products, columns, rows, count, stride, size);
 }
 
 }  // namespace boolfit::reconstruct::HWY_NAMESPACE
@@ -87,6 +96,11 @@ float orthogonalise(float* column, const float* rows, std::size_t count, std::si
 void project(float* products, const float* column, const float* rows, std::size_t count, std::size_t stride,
              std::size_t size) {
   BOOLFIT_WIDEST(project)(products, column, rows, count, stride, size);
+}
+
+void project_two(float* products, const float* columns, const float* rows, std::size_t count,
+                 std::size_t stride, std::size_t size) {
+  BOOLFIT_WIDEST(project_two)(products, columns, rows, count, stride, size);
 }
 
 }  // namespace boolfit::reconstruct

@@ -7,8 +7,8 @@ namespace boolfit::reconstruct {
 namespace {
 
 /// Trust grows from none to full between these agreements, which are in standard deviations above chance.
-constexpr double chance_agreement = 1.25;
-constexpr double sure_agreement = 3.0;
+constexpr double chance_agreement = 0.75;
+constexpr double sure_agreement = 2.5;
 /// Strong evidence can always overrule the prior.
 constexpr double most_log_odds = 7.0;
 

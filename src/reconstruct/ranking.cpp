@@ -21,6 +21,19 @@ bool is_switch(const TimeCourses& data, Node input) {
          });
 }
 
+/// A screen whose readouts are shares already. Stretching each would make noise look like a response, and put
+/// forecasts on another scale than the laboratory's further measurements.
+bool is_normalised(const TimeCourses& data) {
+  double top = 0;
+  for (Node node = 0; node < data.variables.size(); ++node) {
+    if (data.variables[node].is_input) continue;
+    const auto [least, greatest] = reconstruct::value_range(data, node);
+    if (least < 0 || greatest > 1) return false;
+    top = std::max(top, greatest);
+  }
+  return top > 0.5 && is_screen(data);
+}
+
 void write_edge_rows(OutputFile& file, const Ranking& ranking, const TimeCourses& data,
                      std::string_view ending) {
   std::vector<std::string> cells;
@@ -62,13 +75,14 @@ Pkn selected_pkn(const Ranking& ranking, const TimeCourses& data) {
 ScaledData scale_for_identify(const TimeCourses& data) {
   ScaledData result;
   Dataset& scaled = result.data;
+  const bool keeps_scale = is_normalised(data);
   std::vector<std::pair<double, double>> ranges;
   for (Node node = 0; node < data.variables.size(); ++node) {
     const auto& [name, is_input] = data.variables[node];
     const bool is_stimulus = is_input && is_switch(data, node);
     (is_stimulus ? scaled.stimuli : scaled.readouts).push_back(node);
     if (is_input && !is_stimulus) result.control_nodes.push_back(name);
-    ranges.push_back(reconstruct::value_range(data, node));
+    ranges.push_back(keeps_scale && !is_input ? std::pair(0.0, 1.0) : reconstruct::value_range(data, node));
   }
   std::set<std::vector<Literal>> conditions;
   for (const Series& series : data.series) {

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "reconstruct/kernels.hpp"
-
 namespace boolfit::reconstruct {
 namespace {
 
@@ -46,10 +44,23 @@ void RidgeFit::solve() {
 RidgeFit::Gain RidgeFit::gain(const float* column, float squared_length, float ridge) const {
   std::array<float, max_columns + row_batch> parts;
   project(parts.data(), column, rows_.data(), size_ + 1, stride_, response_.size());
+  return gain_from(parts.data(), 1, squared_length, ridge);
+}
+
+std::array<RidgeFit::Gain, 2> RidgeFit::gains(const float* columns, std::array<float, 2> squared_lengths,
+                                              float ridge) const {
+  std::array<float, 2 * (max_columns + row_batch)> parts;
+  project_two(parts.data(), columns, rows_.data(), size_ + 1, stride_, response_.size());
+  return {gain_from(parts.data(), 2, squared_lengths[0], ridge),
+          gain_from(&parts[1], 2, squared_lengths[1], ridge)};
+}
+
+RidgeFit::Gain RidgeFit::gain_from(const float* parts, std::size_t spacing, float squared_length,
+                                   float ridge) const {
   float known = 0;
-  for (std::size_t i = 0; i < size_; ++i) known += parts[i] * parts[i];
+  for (std::size_t i = 0; i < size_; ++i) known += parts[i * spacing] * parts[i * spacing];
   const float novel = std::max(squared_length - known, 0.0F) + ridge + rounding_margin * squared_length;
-  const float along = parts[size_];
+  const float along = parts[size_ * spacing];
   const float left =
       std::max(misfit_ - along * along / novel, least_misfit_) / std::max(misfit_, least_misfit_);
   return {-0.5F * (std::log(novel / ridge) + observations_ * std::log(left)), along / novel};

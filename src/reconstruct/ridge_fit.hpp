@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <span>
-#include <vector>
+
+#include "reconstruct/kernels.hpp"
 
 namespace boolfit::reconstruct {
 
@@ -31,16 +33,20 @@ class RidgeFit {
 
   std::span<const float> residual() const { return {row(size_), response_.size()}; }
   Gain gain(const float* column, float squared_length, float ridge) const;
+  /// Of two columns that lie end to end, each on its own.
+  std::array<Gain, 2> gains(const float* columns, std::array<float, 2> squared_lengths, float ridge) const;
 
  private:
   const float* row(std::size_t index) const { return &rows_[index * stride_]; }
+  /// `parts` has the column's products with the rows, `spacing` apart.
+  Gain gain_from(const float* parts, std::size_t spacing, float squared_length, float ridge) const;
   float* load(const float* column);
   std::size_t used_length() const;
 
   std::span<const float> response_;
   float observations_, least_misfit_;
   std::size_t stride_, size_ = 0;
-  std::vector<float> rows_;  // The columns, then the residual.
+  Floats rows_;  // The columns, then the residual.
   float misfit_ = 0;
 };
 

@@ -114,18 +114,23 @@ ModelPrior SharedPrior::for_target(const Findings& own) const {
       for (std::size_t i = 0; i < delays.size(); ++i) delays[i] += source_delay_strength * delay_shares_[i];
     }
     normalise(delays);
-    const Factor first = source * Dictionary::factors_per_variable;
-    for (Factor factor = first; factor < first + Dictionary::factors_per_variable; ++factor)
-      prior.forms[factor] *= delays[Dictionary::delay(factor)] * curve_shares_[Dictionary::curve(factor)];
+    float* form = &prior.forms[dictionary_.first_factor(source)];
+    for (const double delay : delays)
+      for (const double curve : curve_shares_) form = std::fill_n(form, 2, delay * curve / 2);
   }
   return prior;
 }
 
 std::vector<float> make_proposal(const Dictionary& dictionary, const ModelPrior& prior, const Findings& own) {
   std::vector<float> proposal = prior.forms, found;
-  for (Factor factor = 0; factor < proposal.size(); ++factor)
-    proposal[factor] *= std::sqrt(std::min(prior.odds[dictionary.source(factor)], 0.3F));
-  normalise(proposal, own.factors.empty() ? 1 : 0.5);
+  // The forms of a source sum to 1.
+  std::vector<float> weights = prior.odds;
+  for (float& weight : weights) weight = std::sqrt(std::min(weight, 0.3F));
+  normalise(weights, own.factors.empty() ? 1 : 0.5);
+  for (std::size_t source = 0; source < weights.size(); ++source)
+    for (Factor factor = dictionary.first_factor(source), end = dictionary.first_factor(source + 1);
+         factor < end; ++factor)
+      proposal[factor] *= weights[source];
   found.reserve(own.factors.size());
   for (const auto& entry : own.factors) found.push_back(std::sqrt(entry.second));
   normalise(found, 0.5);

@@ -21,7 +21,7 @@ constexpr double work_per_round = 8e6;
 
 /// Small problems get long chains, which cost them little; each target of a large one gets a fixed least.
 ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, double effort) {
-  const std::size_t candidates = std::clamp<std::size_t>(dictionary.sources() / 16, 16, 64);
+  const std::size_t candidates = 2 * std::clamp<std::size_t>(dictionary.sources() / 32, 8, 32);
   const double affordable = work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
   const double moves = effort * std::clamp(affordable, 120.0, 4000.0);
   return {std::max<std::size_t>(moves, 20), candidates, 0};

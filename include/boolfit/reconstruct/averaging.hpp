@@ -14,9 +14,10 @@ struct AveragingOptions : RankingControl {
 };
 
 /// Scores each edge by its share among sampled kinetic models of its target, and selects those of one half
-/// or more. The models are of whole courses where `is_screen`, and otherwise of single steps. The result
-/// depends neither on the number of threads nor on the order of the variables. Once `cancel` is set it
-/// returns the scores so far, or throws Cancelled if some target has none.
+/// or more. The models are of whole courses where `is_screen`, and otherwise of single steps. In a screen
+/// with little noise, the edges that models of steps find are selected too. The result depends neither on the
+/// number of threads nor on the order of the variables. Once `cancel` is set it returns the scores so far, or
+/// throws Cancelled if some target has none.
 Ranking rank_by_averaging(const TimeCourses& data, const AveragingOptions& options);
 
 }  // namespace boolfit

@@ -49,8 +49,8 @@ struct ScaledData {
 };
 
 /// The series as experiments on the nodes of `selected_pkn`, each variable scaled to [0, 1] by its least and
-/// greatest value, each series starting at time 0. An input that is on or off throughout each series becomes
-/// a stimulus, any other a readout.
+/// greatest value, each series starting at time 0. A screen's values stay as they are if they span [0, 1]
+/// already. An input that is on or off throughout each series becomes a stimulus, any other a readout.
 ScaledData scale_for_identify(const TimeCourses& data);
 
 }  // namespace boolfit
