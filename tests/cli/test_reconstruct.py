@@ -1,4 +1,5 @@
 import csv
+import itertools
 import random
 import re
 import signal
@@ -128,6 +129,47 @@ class Results(ReconstructTest):
         self.assertIn(",TR:egf:Stimuli,TR:xi:Stimuli,TR:a:Inhibitors,DA:ALL,DV:u,", self.read("out.csv"))
         checked = self.boolfit("check", "out.sif", midas, "--normalize", "max")
         self.assertIn("3 stimuli, 1 inhibitor,", checked.stdout)
+
+
+class Screens(ReconstructTest):
+    QUICK = ("--effort", 0.01, "--threads", 1)
+
+    def screen(self, controls=(0.1, 0.3)):
+        """egf drives a, and a drives b unless the drug x is given. Only untreated cells have a time 0."""
+        rng = random.Random(1)
+        rows = [[0, 0, 0, level, level] for level in controls]
+        for egf, drug, time, _ in itertools.product((0, 1), (0, 1), (1, 2, 4, 8, 16), range(2)):
+            levels = (egf * time / (time + 1), egf * (1 - drug) * time / (time + 6))
+            rows.append([egf, drug, time, *(round(0.2 + 0.6 * x + rng.gauss(0, 0.03), 3) for x in levels)])
+        return self.table("s.csv", rows, "TR:egf,TR:x:Inhibitors,DA:ALL,DV:a,DV:b")
+
+    def test_replicates_and_controls_are_averaged_on_their_own_scale(self):
+        self.boolfit("reconstruct", self.screen(), "--midas", "m.csv", *self.QUICK)
+        rows = self.rows("m.csv")
+        self.assertEqual(len(rows), 24)
+        self.assertEqual({round(float(row["DV:a"]), 6) for row in rows if row["DA:ALL"] == "0"}, {0.2})
+
+    def test_a_named_drug_is_an_intervention(self):
+        files = ("--midas", "m.csv", "--pkn", "p.sif", "-o", "e.tsv")
+        done = self.boolfit("reconstruct", self.screen(), "--rename", "x=A", *files, *self.QUICK)
+        self.assertIn("x inhibits a", done.stdout)
+        self.assertIn("a\t1\tb\n", self.read("p.sif"))
+        self.assertNotIn("xi", self.read("e.tsv"))
+        self.assertIn(",TR:egf,TR:ai,", self.read("m.csv"))
+
+    def test_a_prior_that_the_data_do_not_bear_out_changes_nothing(self):
+        command = ("reconstruct", self.screen(), *self.QUICK)
+        done = self.boolfit(*command, "--prior", self.write("p.sif", "b pp a\n"), "--relation", "pp=0")
+        self.assertIn("it is not used", done.stderr)
+        self.assertEqual(done.stdout, self.boolfit(*command).stdout)
+
+    def test_refusals(self):
+        command = ("reconstruct", self.screen())
+        self.assert_refused("the target 'z', which is not measured", *command, "--rename", "x=a+z")
+        self.assert_refused("'b' is none", *command, "--rename", "b=a")
+        prior = self.write("p.csv", "source,target,weight\na,b,high\n")
+        self.assert_refused("p.csv:2: 'high'", *command, "--prior", prior)
+        self.assert_refused("--prior", *command, "--prior", prior, *LASSO)
 
 
 class Refusals(ReconstructTest):
