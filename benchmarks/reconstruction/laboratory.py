@@ -30,7 +30,7 @@ IN_SILICO_DRUGS = ["INH1=AB12", "INH2=AB5", "INH3=AB8"]
 
 
 def output(*command: Word) -> str:
-    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True).stdout
 
 
 def renames(drugs: list[str]) -> list[str]:
@@ -89,7 +89,9 @@ class Bench:
                     "prior": ["--prior", prior],
                     "shuffled prior": ["--prior", self.shuffled(prior, seed)],
                 }
-                rows.append([self.auroc(folder / "data.csv", folder / "truth.tsv", *way) for way in ways.values()])
+                rows.append(
+                    [self.auroc(folder / "data.csv", folder / "truth.tsv", *way) for way in ways.values()]
+                )
             for way, figures in zip(ways, zip(*rows, strict=True), strict=True):
                 print(f"simulated {name}, {way}: {mean(figures):.3f}")
 
@@ -99,8 +101,13 @@ class Bench:
             rankings = (self.rank(folder / "data.csv", *renames(drugs), "--seed", seed) for seed in SEEDS)
             figures = [self.tool("score_edges.py", ranking, folder / "truth.tsv") for ranking in rankings]
             print(f"hpn-insilico, {way}: {figures[0]:.3f}; over seeds {spread(figures)}")
-        signalling.write_table(self.scratch / "turned.csv", [row[::-1] for row in read_table(folder / "data.csv")])
-        straight, turned = (self.rank(path / name).read_text() for path, name in ((folder, "data.csv"), (self.scratch, "turned.csv")))
+        signalling.write_table(
+            self.scratch / "turned.csv", [row[::-1] for row in read_table(folder / "data.csv")]
+        )
+        straight, turned = (
+            self.rank(path / name).read_text()
+            for path, name in ((folder, "data.csv"), (self.scratch, "turned.csv"))
+        )
         print("hpn-insilico, columns reversed:", "the same file" if straight == turned else "ANOTHER FILE")
 
     def real(self) -> None:
@@ -111,22 +118,27 @@ class Bench:
                 ranking = self.rank(folder / "data.csv", *options)
                 return self.tool("score_descendants.py", folder / "descendants.tsv", ranking)
 
-            print(f"{folder.name}, prior alone: {self.tool('score_descendants.py', folder / 'descendants.tsv', prior):.3f}")
+            alone = self.tool("score_descendants.py", folder / "descendants.tsv", prior)
+            print(f"{folder.name}, prior alone: {alone:.3f}")
             for way, figures in (
                 ("data alone", [score("--seed", seed) for seed in SEEDS]),
                 ("with the prior", [score("--prior", prior, "--seed", seed) for seed in SEEDS]),
             ):
                 print(f"{folder.name}, {way}: {figures[0]:.3f}; over seeds {spread(figures)}")
-            print(f"{folder.name}, shuffled priors:", spread([score("--prior", self.shuffled(prior, seed)) for seed in SEEDS]))
+            print(
+                f"{folder.name}, shuffled priors:",
+                spread([score("--prior", self.shuffled(prior, seed)) for seed in SEEDS]),
+            )
 
     def genes(self) -> None:
         for name, options, files in public_suites(self.shared / "data/reconstruction"):
             start = processor_time()
             table = [[self.auroc(*pair, *options, "--seed", seed) for pair in files] for seed in SEEDS[:3]]
+            seconds = (processor_time() - start) / len(table) / len(files)
             widest = max(max(column) - min(column) for column in zip(*table, strict=True))
             print(
                 f"{name}: {mean(table[0]):.3f}; over seeds {spread([mean(row) for row in table])}, "
-                f"one file by up to {widest:.3f}; {(processor_time() - start) / len(table) / len(files):.2f} s of processor time each"
+                f"one file by up to {widest:.3f}; {seconds:.2f} s of processor time each"
             )
 
     def logic(self) -> None:
@@ -137,7 +149,9 @@ class Bench:
         for folder in sorted((self.shared / "data/lab").glob("r[13][50]-*")):
             self.rank(folder / "data.csv", "--pkn", pkn, "--midas", data)
             self.run("identify", pkn, data, networks)
-            forecast = json.loads(self.run("predict", pkn, data, networks, "--test", folder / "test.csv", "--json"))
+            forecast = json.loads(
+                self.run("predict", pkn, data, networks, "--test", folder / "test.csv", "--json")
+            )
             ratios.append(forecast["rmse"]["forecast"] / baseline(folder))
             print(f"{folder.name}: {ratios[-1]:.3f} times the best baseline's error")
         print(f"from series to logic, geometric mean: {geometric_mean(ratios):.3f}")
@@ -158,7 +172,10 @@ def processor_time() -> float:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (Bench.screens, Bench.insilico, Bench.real, Bench.genes, Bench.logic, Bench.speed)}
+    parts = {
+        part.__name__: part
+        for part in (Bench.screens, Bench.insilico, Bench.real, Bench.genes, Bench.logic, Bench.speed)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(parts), help="default: all")
     parser.add_argument("--boolfit", type=Path, default=Path("build/boolfit"))

@@ -118,7 +118,9 @@ def literature(rng: Any, edges: Array) -> Array:
 
 def write_table(path: Path, rows: list[list[Any]]) -> None:
     with path.open("w", newline="") as file:
-        csv.writer(file, delimiter="," if path.suffix == ".csv" else "\t", lineterminator="\n").writerows(rows)
+        csv.writer(file, delimiter="," if path.suffix == ".csv" else "\t", lineterminator="\n").writerows(
+            rows
+        )
 
 
 def write_study(folder: Path, design: Design, seed: int) -> list[str]:

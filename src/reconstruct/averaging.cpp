@@ -45,7 +45,7 @@ constexpr float usable_signal = 0.8F;
 /// and between these they come to count in the scores too, at most with this weight.
 constexpr float clean_signal = 0.93F, pure_signal = 0.99F, step_weight = 0.75F;
 /// Only their clear findings matter there, for which short chains do.
-constexpr double step_effort = 0.5;
+constexpr double step_effort = 0.25;
 
 /// Models of courses stand noise, but a fast effect can pass for a cause in them. Models of steps tell
 /// direction better and know AND gates. An edge that either finds is selected, since `identify` can drop an

@@ -8,12 +8,15 @@ namespace boolfit::reconstruct {
 namespace {
 
 /// Of an edge among this many variables or fewer. Among more, a target expects no more regulators.
-constexpr double usual_odds = 0.2;
+constexpr double usual_odds = 0.4;
 constexpr double usual_variables = 40;
 /// Over all targets, in the second round; the first, which tests the prior, has an eighth as many.
 constexpr double total_starts = 3200;
 /// Whole courses confuse a cause with its neighbours, so they show only a part of a prior's worth.
 constexpr double course_prior_gain = 4;
+/// What a path of two edges adds to the edge between its ends. The variable in the middle may only mirror an
+/// unmeasured one, or hide a direct effect beside its own.
+constexpr float shortcut_share = 0.15F, most_paths = 2;
 
 }  // namespace
 
@@ -68,6 +71,8 @@ EdgeScores average_course_models(const TimeCourses& data, const AveragingOptions
     run_round(1, prior);
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the first round's scores stand.
   }
+  const Eigen::ArrayXXf paths = scores.shares.matrix() * scores.shares.matrix();
+  scores.shares += (1 - scores.shares) * shortcut_share * paths.min(most_paths);
   return scores;
 }
 

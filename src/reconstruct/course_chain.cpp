@@ -15,13 +15,13 @@ namespace {
 constexpr std::size_t model_places = 4;
 constexpr std::size_t warm_up_sweeps = 2, counted_sweeps = 8;
 /// Between the errors of successive samples. A model's faults last, unlike noise.
-constexpr float error_correlation = 0.5F;
+constexpr float error_correlation = 0.35F;
 /// No model is right, and sources are measured with noise too, so a sample counts for less than one.
 constexpr float sample_worth = 0.3F;
 /// The variance of the noise over that of a coefficient.
-constexpr float form_ridge = 1.0F / 150;
+constexpr float form_ridge = 0.015F;
 /// In log evidence. Most edges between measured levels activate.
-constexpr float inhibition_cost = 1;
+constexpr float inhibition_cost = 0.5F;
 /// What a source explains alone counts for this much, if it is too weak to be sampled.
 constexpr float unsampled_share = 0.1F;
 

@@ -13,7 +13,7 @@ constexpr std::array lags{0.15, 0.4, 1.0, 3.0};
 /// A pulse fades this many times as slowly as it rises.
 constexpr double fading = 3;
 /// Against those of a measured level. A treatment is known without noise, and was chosen to have an effect.
-constexpr double treatment_odds = 4;
+constexpr double treatment_odds = 6;
 /// This share of a variable's signal is taken to lie at or below its background.
 constexpr double background_quantile = 0.05;
 

@@ -9,7 +9,8 @@ namespace boolfit::reconstruct {
 namespace {
 
 /// In each round every target runs a fresh chain, under a prior learned from the rounds before.
-constexpr std::size_t rounds = 16;
+/// Small problems can afford more of them, which steadies their scores.
+constexpr std::size_t least_rounds = 16, most_rounds = 26;
 /// These serve only to learn the noise on each scale and a first prior.
 constexpr std::size_t learning_rounds = 2;
 
@@ -18,12 +19,16 @@ constexpr double step_prior_gain = 1.3;
 
 /// In moves times steps, over all targets.
 constexpr double work_per_round = 8e6;
+constexpr double least_moves = 120, most_moves = 4000;
+
+double affordable_moves(const Dictionary& dictionary, std::size_t targets) {
+  return work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
+}
 
 /// Small problems get long chains, which cost them little; each target of a large one gets a fixed least.
 ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, double effort) {
   const std::size_t candidates = 2 * std::clamp<std::size_t>(dictionary.sources() / 32, 8, 32);
-  const double affordable = work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
-  const double moves = effort * std::clamp(affordable, 120.0, 4000.0);
+  const double moves = effort * std::clamp(affordable_moves(dictionary, targets), least_moves, most_moves);
   return {std::max<std::size_t>(moves, 20), candidates, 0};
 }
 
@@ -68,6 +73,8 @@ EdgeScores average_step_models(const TimeCourses& data, const AveragingOptions& 
 
   EdgeScores scores(data.variables.size());
   PriorOdds known;
+  const std::size_t rounds =
+      affordable_moves(dictionary, targets.size()) < least_moves ? least_rounds : most_rounds;
   JobRunner runner(rounds * targets.size(), options);
   const auto run_round = [&](std::size_t round) {
     if (round == learning_rounds && !options.prior.weights.empty()) {

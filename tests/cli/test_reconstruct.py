@@ -169,7 +169,7 @@ class Screens(ReconstructTest):
         self.assert_refused("'b' is none", *command, "--rename", "b=a")
         prior = self.write("p.csv", "source,target,weight\na,b,high\n")
         self.assert_refused("p.csv:2: 'high'", *command, "--prior", prior)
-        self.assert_refused("--prior", *command, "--prior", prior, *LASSO)
+        self.assert_refused("--prior excludes", *command, "--prior", prior, *LASSO, status=2)
 
 
 class Refusals(ReconstructTest):
