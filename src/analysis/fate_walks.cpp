@@ -23,17 +23,17 @@ const Sets& with_digit(std::size_t digit) {
   return digits[digit];
 }
 
-/// A random half of the walkers. They are drawn from a stock, since fresh bits would cost more than an
-/// update.
-const Sets& any_half(std::uint64_t& bits) {
+/// Three in four walkers, at random. They come from a stock, since fresh bits would cost more than an update.
+Sets most_walkers(Random& random) {
   static const auto stock = [] {
-    Random random(0);
+    Random coins(0);
     std::vector<Sets> halves(256);
     for (Sets& half : halves)
-      for (std::size_t walker = 0; walker < batch_size; ++walker) half[walker] = random.chance(0.5);
+      for (std::size_t walker = 0; walker < batch_size; ++walker) half[walker] = coins.chance(0.5);
     return halves;
   }();
-  return stock[std::exchange(bits, bits >> 8) % stock.size()];
+  const std::uint64_t bits = random.bits();
+  return stock[bits % stock.size()] | stock[bits / stock.size() % stock.size()];
 }
 
 /// Greedily, nodes without which the circuit has no loop.
@@ -68,10 +68,7 @@ Walkers::Walkers(const Circuit& circuit, Node nodes)
 
 void Walkers::walk(int rounds) {
   for (int round = 0; round < rounds; ++round) {
-    for (const Gate& gate : circuit_.gates) {
-      std::uint64_t bits = random_.bits();
-      update(gate, any_half(bits) | any_half(bits));
-    }
+    for (const Gate& gate : circuit_.gates) update(gate, most_walkers(random_));
     work_ += circuit_.gates.size();
   }
 }
