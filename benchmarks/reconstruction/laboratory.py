@@ -97,7 +97,8 @@ class Bench:
 
     def insilico(self) -> None:
         folder = self.shared / "data/reconstruction/hpn-insilico"
-        for way, drugs in (("data alone", []), ("drugs named", IN_SILICO_DRUGS)):
+        ways: dict[str, list[str]] = {"data alone": [], "drugs named": IN_SILICO_DRUGS}
+        for way, drugs in ways.items():
             rankings = (self.rank(folder / "data.csv", *renames(drugs), "--seed", seed) for seed in SEEDS)
             figures = [self.tool("score_edges.py", ranking, folder / "truth.tsv") for ranking in rankings]
             print(f"hpn-insilico, {way}: {figures[0]:.3f}; over seeds {spread(figures)}")

@@ -215,7 +215,9 @@ std::vector<Condition> ConditionCollector::finish(Notes& notes) {
   note(unstated_, "treatment cell", "with NA: taken as not applied");
   note(clipped, "value", "a little outside [0, 1] clipped");
   note(repeated_lines.size(), "repeated row",
-       options_.separate_replicates ? "kept as separate experiments" : "averaged (see --replicates)");
+       options_.separate_replicates                   ? "kept as separate experiments"
+       : options_.normalization == Normalization::raw ? "averaged"
+                                                      : "averaged (see --replicates)");
   for (std::size_t i = 0; i < doses_.size(); ++i)
     if (doses_[i] != 0 && doses_[i] != 1)
       notes.push_back(fmt::format("The dose {} of {} counts as applied", doses_[i],
