@@ -155,8 +155,10 @@ std::pair<Eigen::ArrayXf, Eigen::ArrayXf> CourseChain::run(std::size_t starts, R
       weigh_forms(model);
       if (move >= warm_up_sweeps * model_places) record(model);
       double left = random.uniform();
-      for (Eigen::Index form = 0; !place && form < chances_.size(); ++form)
-        if ((left -= chances_[form]) < 0) place = model.emplace_back(form);
+      for (Eigen::Index form = 0; !place && form < chances_.size(); ++form) {
+        left -= chances_[form];
+        if (left < 0) place = model.emplace_back(form);
+      }
     }
   }
   return {(shares_ / sweeps).min(1), effects_};
