@@ -46,7 +46,9 @@ EdgeScores average_course_models(const TimeCourses& data, const AveragingOptions
     signal[variable] = static_cast<float>(smoothed.signal_share);
   }
 
-  const double starts = options.effort * std::clamp(total_starts / targets.size(), 4.0, 160.0);
+  // Choosing among more sources than are sampled takes time too.
+  const double affordable = total_starts * std::min(1.0 * CourseChain::max_sources / count, 1.0);
+  const double starts = options.effort * std::clamp(affordable / targets.size(), 4.0, 160.0);
   const auto odds = static_cast<float>(usual_odds * std::min(usual_variables / count, 1.0));
   const auto run_round = [&](std::size_t round, const PriorOdds& prior) {
     runner.run(targets.size(), [&](std::size_t i) {
