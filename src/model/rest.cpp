@@ -24,16 +24,17 @@ Rest parse_rest(const std::string& name) {
 
 std::vector<std::vector<bool>> resting_measurements(const Experiment& experiment, int factor) {
   struct Run {
-    bool value, whole = true;
-    std::size_t first, last;
+    bool value = false, whole = true;
+    std::size_t first = 0, last = 0;  // 0: none yet.
   };
   const auto& points = experiment.points;
-  std::map<Node, Run> last_runs;
+  std::vector<Run> last_runs;
   for (std::size_t t = 1; t < points.size(); ++t) {
     for (const auto& [node, measured] : points[t].measurements) {
       const bool value = Reading(measured, factor).value;
-      Run& run = last_runs.try_emplace(node, Run{value, true, t, t}).first->second;
-      if (run.value != value) run = {value, false, t, t};
+      if (node >= last_runs.size()) last_runs.resize(node + 1);
+      Run& run = last_runs[node];
+      if (!run.first || run.value != value) run = {value, !run.first, t, t};
       run.last = t;
     }
   }
@@ -43,7 +44,7 @@ std::vector<std::vector<bool>> resting_measurements(const Experiment& experiment
     std::vector<bool>& flags = resting.emplace_back(points[t].measurements.size());
     for (std::size_t i = 0; t > 0 && i < flags.size(); ++i) {
       const Node node = points[t].measurements[i].node;
-      const Run& run = last_runs.at(node);
+      const Run& run = last_runs[node];
       flags[i] = t >= run.first && (run.whole || 2 * elapsed(run.first) <= elapsed(run.last)) &&
                  !experiment.clamp(node);
     }
