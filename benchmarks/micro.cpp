@@ -7,6 +7,7 @@
 #include "boolfit/dynamics/reachability.hpp"
 #include "boolfit/dynamics/tabulation.hpp"
 #include "planted.hpp"
+#include "search/optimise/local/annealer.hpp"
 #include "search/optimise/subtree.hpp"
 
 namespace {
@@ -34,19 +35,45 @@ void closure(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(nodes * steps));
 }
 
-// Raising the lower bound on the weight until a network meets it.
-void bound(benchmark::State& state) {
-  const Problem problem = plant(static_cast<Node>(state.range(0))).problem;
-  const FitOptions options;
-  const search::Space space(problem, 0, true);
-  const search::Timeline timeline(problem, space, options, search::Leniency::all);
-  const search::Instance instance{problem, space, timeline, options, Semantics::permissive};
+struct Setup {
+  Setup(Node nodes, Rest rest)
+      : problem(brute::plant({nodes, 16, 8, 2, rest, nodes}).problem),
+        space(problem, 0, true),
+        timeline(problem, space, options, search::Leniency::all) {
+    instance.size_price = rest == Rest::none ? 0 : 5;
+    instance.sized = instance.size_price > 0;
+  }
+
+  Problem problem;
+  FitOptions options;
+  search::Space space;
+  search::Timeline timeline;
+  search::Instance instance{problem, space, timeline, options, Semantics::permissive};
+};
+
+// Raising the lower bound on the score until a network meets it.
+void bound(benchmark::State& state, Rest rest) {
+  const Setup setup(static_cast<Node>(state.range(0)), rest);
+  std::uint64_t propagations = 0;
   for ([[maybe_unused]] auto run : state) {
-    search::Subtree subtree(instance);
+    search::Subtree subtree(setup.instance);
     subtree.score.begin(subtree.solver());
     subtree.minimise(subtree.score, {}, {[] { return Weight{1} << 40; }, [](Weight) {}}, search::unlimited);
-    state.counters["weight"] = static_cast<double>(subtree.score.bound());
+    state.counters["score"] = static_cast<double>(subtree.score.bound());
+    propagations += subtree.solver().work();
   }
+  state.SetItemsProcessed(static_cast<std::int64_t>(propagations));
+}
+
+// Editing one function, running what that changes, and keeping or undoing it.
+void annealing(benchmark::State& state) {
+  constexpr int edits = 1000, temperature = 10;
+  const Setup setup(static_cast<Node>(state.range(0)), Rest::both);
+  const search::Schedule schedule(setup.instance);
+  search::Simulator simulator(setup.instance, schedule);
+  search::Annealer annealer(setup.instance, simulator, schedule, 1);
+  for ([[maybe_unused]] auto run : state) annealer.run(edits, temperature);
+  state.SetItemsProcessed(state.iterations() * edits);
 }
 
 // Every state is a start, and none meets the target.
@@ -72,6 +99,8 @@ void tabulation(benchmark::State& state) {
 }  // namespace
 
 BENCHMARK(closure)->Arg(50)->Arg(500)->Arg(5000);
-BENCHMARK(bound)->Arg(20)->Arg(200)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(bound, no_rest, Rest::none)->Arg(20)->Arg(200)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(bound, at_rest, Rest::both)->Arg(15)->Arg(25)->Unit(benchmark::kMillisecond);
+BENCHMARK(annealing)->Arg(30)->Arg(300)->Unit(benchmark::kMillisecond);
 BENCHMARK(reachability)->Arg(12)->Arg(18)->Unit(benchmark::kMillisecond);
 BENCHMARK(tabulation)->Arg(10)->Arg(14)->Unit(benchmark::kMillisecond);
