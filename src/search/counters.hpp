@@ -24,6 +24,7 @@ inline constexpr auto counter_names = std::to_array<std::pair<const char*, std::
     {"unfounded_sets", &Counters::unfounded_sets},
     {"event_cycles", &Counters::event_cycles},
     {"goals_unfolded", &Counters::goals},
+    {"dormant_goals", &Counters::dormant_goals},
     {"separations", &Counters::separations},
     {"deleted_clauses", &Counters::deleted_clauses},
     {"retractions", &Counters::retractions},

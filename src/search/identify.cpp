@@ -68,6 +68,13 @@ class Identifier {
     return options_.family == FamilyKind::mincard ? options_.mincard_tolerance : 0;
   }
 
+  void report_bound(Weight bound) {
+    progress_.bound = std::max(bound, proved_bound_);
+    if (incumbent_.cost() < Incumbent::none) progress_.best = incumbent_.cost();
+    context_.report(progress_);
+  }
+
+  // Leaves no subtree if the run is stopped first.
   void plant(Timeline timeline) {
     forest_.clear();
     timeline_ = std::move(timeline);
@@ -78,6 +85,10 @@ class Identifier {
     by_size_ = instance_->sized;
     instance_->size_price = options_.size_price;
     instance_->sized |= options_.size_price > 0;
+    if (heuristics_ && Heuristics::leads(*instance_)) {
+      heuristics_->lead([&] { report_bound(0); });
+      if (context_.cancelled()) return;
+    }
     Subtree& subtree = *forest_.emplace_back(std::make_unique<Subtree>(*instance_));
     // With the weight given, larger networks have no bearing on the answer.
     if (options_.force_weight && options_.force_size)
@@ -138,11 +149,8 @@ class Identifier {
 
   bool least_score() {
     progress_.phase = "least score";
-    Minimisation task{&Subtree::score, options_.weight_tolerance, options_.force_weight, [&](Weight bound) {
-                        progress_.bound = std::max(bound, proved_bound_);
-                        if (incumbent_.cost() < Incumbent::none) progress_.best = incumbent_.cost();
-                        context_.report(progress_);
-                      }};
+    Minimisation task{&Subtree::score, options_.weight_tolerance, options_.force_weight,
+                      [&](Weight bound) { report_bound(bound); }};
     task.heuristics = heuristics_ ? &*heuristics_ : nullptr;
     task.known_solution = options_.known_solution;
     const bool stages =
@@ -157,7 +165,7 @@ class Identifier {
       if (leniency == Leniency::outside_long_runs && !drops_many_points(timeline)) continue;
       plant(std::move(timeline));
       task.ceiling = room;
-      optimum = optimise(forest_, task, incumbent_, context_);
+      optimum = forest_.empty() ? Optimum{0, false} : optimise(forest_, task, incumbent_, context_);
       if (!forest_.empty() || !optimum.finished || options_.force_weight || leniency == Leniency::all) break;
       proved_bound_ = room + 1;
     }

@@ -268,6 +268,8 @@ TEST_CASE("undecided checks take claims away", "[identify]") {
   const auto adjust = [](Case& test) {
     test.options.max_states = test.dice.between(1, 4);
     test.options.semantics = static_cast<Semantics>(test.dice.below(3));
+    // Networks are then ruled out one by one. Without strata, their cores may raise the bound by 1 at a time.
+    test.options.tuning.stratum_conflicts = Tuning().stratum_conflicts;
   };
   for_each_case(200, tolerances, adjust, check_claims);
 }

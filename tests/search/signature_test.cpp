@@ -40,17 +40,17 @@ TEST_CASE("the work of the search is pinned", "[.][long][signature]") {
   CHECK(signature({200, 12, 5, 0, Rest::none, 6}, permissive, subset, 0) ==
         "score 0, 200 networks; 1335 decisions, 34902 propagations");
   CHECK(signature({20, 10, 5, 2, Rest::both, 7}, general, subset, 5) ==
-        "score 468, 2 networks; 9998 decisions, 471491 propagations");
+        "score 468, 2 networks; 10513 decisions, 338588 propagations");
   CHECK(signature({20, 10, 5, 2, Rest::both, 8}, permissive, mincard, 0) ==
-        "score 266, 4 networks; 5439 decisions, 108220 propagations");
+        "score 266, 4 networks; 4813 decisions, 36109 propagations");
   CHECK(signature({16, 8, 5, 2, Rest::start, 9}, asynchronous, subset, 3) ==
-        "score 349, 4 networks; 1644 decisions, 60575 propagations");
+        "score 349, 4 networks; 1477 decisions, 40584 propagations");
   CHECK(signature({12, 6, 5, 2, Rest::end, 10}, general, all, 8) ==
-        "score 90, 3 networks; 2435 decisions, 46186 propagations");
+        "score 90, 3 networks; 2225 decisions, 30080 propagations");
   CHECK(signature({8, 4, 4, 2, Rest::both, 11}, synchronous, subset, 2) ==
-        "score 93, 3 networks; 993 decisions, 9433 propagations");
+        "score 93, 3 networks; 864 decisions, 7484 propagations");
   CHECK(signature({40, 12, 6, 1, Rest::both, 12}, general, subset, 1) ==
-        "score 494, 32 networks; 69178 decisions, 7407550 propagations");
+        "score 494, 32 networks; 74613 decisions, 2196981 propagations");
 }
 
 }  // namespace boolfit::brute

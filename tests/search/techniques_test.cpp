@@ -80,6 +80,32 @@ TEST_CASE("deleting clauses and collecting the diagram's garbage change no answe
   CHECK(counter(tidy, "zdd_collections") > 0);
 }
 
+TEST_CASE("truth tables and dormant goals change no answer", "[techniques]") {
+  const Problem problem = plant({14, 8, 4, 4, Rest::both, 7}).problem;
+  IdentifyOptions options = counting();
+  options.tuning.tabled_regulators = options.tuning.dormancy_work = options.tuning.dormancy_delay = 0;
+  const Identification plain = boolfit::identify(problem, options);
+  REQUIRE(counter(plain, "dormant_goals") == 0);
+  options.tuning.tabled_regulators = 8;
+  options.tuning.dormancy_work = 1;
+  const Identification sleepy = boolfit::identify(problem, options);
+  require_same_census(problem, plain, sleepy);
+  CHECK(counter(sleepy, "dormant_goals") > 0);
+  CHECK(counter(sleepy, "goals_unfolded") != counter(plain, "goals_unfolded"));
+}
+
+TEST_CASE("dropping a node's moves leaves the others in their updates", "[techniques]") {
+  // Node 0 moves alone, then 1, 2 and 3 together, then 0 and 1.
+  std::vector<search::Scenario::Move> moves{{0, {0, true}, false},  {0, {1, true}, false},
+                                            {0, {2, true}, true},   {0, {3, true}, true},
+                                            {0, {0, false}, false}, {0, {1, false}, true}};
+  search::keep_moves(moves, std::vector<char>{1, 0, 1, 1});
+  std::vector<std::pair<Node, bool>> kept;
+  kept.reserve(moves.size());
+  for (const auto& move : moves) kept.emplace_back(move.gives.node, move.joins);
+  CHECK(kept == std::vector<std::pair<Node, bool>>{{0, false}, {2, false}, {3, true}, {0, false}});
+}
+
 TEST_CASE("a copy that falls behind in the exchange of clauses still finds the optimum", "[techniques]") {
   using namespace search;
   const Problem problem = plant({20, 10, 5, 4, Rest::both, 7}).problem;

@@ -20,12 +20,15 @@ namespace boolfit {
   X(hard_conflicts,          50, 0, 1 << 30, "conflicts in a row before branching on events; most: never")    \
   X(unfounded_depth,          4, 0, 8,       "how far to look for false goals that belong to an unfounded set") \
   X(unfounded_delay,         30, 0, 100,     "unfounded sets before that begins")                               \
+  X(dormancy_work,            8, 0, 1'000,   "propagations a variable between putting unwanted goals to sleep") \
+  X(dormancy_delay,     500'000, 0, 1 << 30, "propagations before that begins")                                \
   X(target_phases,            1, 0, 1,       "follow the best solution after a restart")                      \
   /* The encoding */                                                                                           \
   X(move_closure,             1, 0, 1,       "rule out the moves that no network can make")                   \
   X(strict_stages,            1, 0, 1,       "first try to contradict nothing, or nothing in long runs")      \
   X(long_run,                 4, 2, 1 << 30, "equal points that make a long run")                             \
   X(skip_repeats,             1, 0, 1,       "let nothing move between equal points that are matched")        \
+  X(tabled_regulators,        8, 0, 10,      "keep a truth table for a node with so few regulators")           \
   X(listed_regulators,        5, 0, 8,       "list all terms of a node with so few regulators")               \
   X(listed_extensions,        3, 0, 8,       "list all terms of a class with so few further regulators")      \
   X(crowded_regulators,      11, 1, 64,      "past so many, ask which literal tells moments apart; most: never") \
@@ -34,14 +37,15 @@ namespace boolfit {
   X(unchecked_events,         4, 1, 8,       "changes of a node in one step before states are searched")      \
   /* Optimisation */                                                                                           \
   X(large_cells,         10'000, 0, 1 << 30, "avoid starting afresh past so many nodes times points; most: never") \
+  X(rest_scale,              10, 1, 1'000,   "a rest rule multiplies large_cells and retraction_cells by this") \
   X(shrinking_trials,         4, 0, 100,     "members of a core that must prove necessary before it is kept") \
   X(wide_core,               20, 0, 1 << 30, "members past which a large problem shrinks cores and stratifies") \
   X(stratification,           1, 0, 1,       "assume the dearest soft literals first")                        \
   X(stratum_conflicts,    3'000, 0, 1 << 30, "conflicts without a core, after which cheaper ones join; most: never") \
   X(hardening,                1, 0, 1,       "forbid a soft literal that alone would pass the best score")    \
   X(annealing_share,         50, 0, 1'000,   "the time of local search, as a percentage of the solver's")      \
-  X(annealing_edits,         20, 1, 1 << 20, "edits for each edge in the shortest cycle of annealing")         \
-  X(annealing_delay,  1'000'000, 0, 1 << 30, "ticks before local search begins, 30 times that without a rest rule")  \
+  X(annealing_edits,         20, 1, 1'000,   "edits for each edge in the shortest cycle of annealing")         \
+  X(annealing_delay,  3'000'000, 0, 1 << 30, "ticks before local search begins, 10 times that without a rest rule")  \
   X(neighbourhood_share,     50, 0, 100,     "the percentage of that time which goes to large neighbourhoods")   \
   X(neighbourhood_delay,  2'000, 0, 1 << 20, "ticks of annealing for each node and time point before the first") \
   X(neighbourhood_work,      50, 1, 1 << 20, "propagations for each node and time point in one of them")       \

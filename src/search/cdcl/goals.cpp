@@ -116,7 +116,11 @@ bool Solver::pursue() {
     } else if (subgoal != Lit::no) {
       push_goal(subgoal);
     } else if (choice != Lit::no) {
-      decide(choice);
+      // Its clauses may rule it out, at less cost than a conflict.
+      if (slots_[code(choice)].flags & dormant)
+        wake(choice);
+      else
+        decide(choice);
       return true;
     } else {
       slots_[code(goal)].flags ^= open | stuck;
@@ -187,6 +191,10 @@ void Solver::restart() {
     forget_clauses();
     propagate();
   }
+  if (!impossible_ && time_to_sleep()) {
+    sleep_unwanted_goals();
+    propagate();
+  }
   for (; scanned_ < trail_.size(); ++scanned_)
     if (slots_[code(trail_[scanned_])].flags & is_goal) insist_on(trail_[scanned_]);
   // In a large problem the nodes upstream go first, since all else would rest on them.
@@ -245,8 +253,7 @@ Status Solver::search(Lits assumptions, std::uint64_t deadline) {
       // A restart is worth its price only after more work than it undoes.
       if (counters_.conflicts < restart_conflicts + restart_gap || work() < restart_work + 4 * trail_.size())
         continue;
-      const bool tidy = too_many_learnt();
-
+      const bool tidy = too_many_learnt() || time_to_sleep();
       backtrack(tidy ? 0 : 1);
       if (!tidy && swept_ == 0) sweep_start_ = sweep_reach_;
       follow_target_phases();
@@ -271,9 +278,11 @@ Status Solver::search(Lits assumptions, std::uint64_t deadline) {
 
 void Solver::supports(Lit goal, std::span<const std::uint32_t> favoured, std::vector<Lit>& result) const {
   const Slot& slot = slots_[code(goal)];
+  const std::size_t first = result.size();
+  const auto chosen = [&](Lit option) { return std::ranges::contains(Lits(result).subspan(first), option); };
   for (std::uint32_t at = slot.last_requirement; at != 0;) {
     at = next_requirement(at);
-    if (!unordered(at)) {
+    if (!unordered(at) && std::ranges::none_of(options(at), chosen)) {
       Lit support = Lit::no;
       for (const Lit option : options(at)) {
         if (!is_true(option) || slots_[code(option)].proof >= slot.proof) continue;

@@ -29,7 +29,7 @@ bool Solver::watches_are_consistent() {
   for (std::uint32_t lit = 0; lit < slots_.size(); ++lit) {
     for (std::uint32_t i = 0; i < slots_[lit].watch_count; ++i) {
       const Reason clause = watches_[slots_[lit].watches + i].clause;
-      if (clause == binary) continue;
+      if (clause & binary) continue;
       if (literals(clause)[0] != Lit{lit} && literals(clause)[1] != Lit{lit}) return false;
       ++watchers[clause];
     }

@@ -51,6 +51,8 @@ void Solver::learn() {
       if (state.seen || state.level == 0) continue;
       state.seen = in_clause;
       touched_.push_back(variable(cause));
+      involvement_[variable(cause)] += state.level > 1;
+      slots_[code(cause)].flags |= wanted;
       if (state.level > 1 && (state.role != Role::auxiliary || hard)) bump(variable(cause));
       if (state.level < conflict_level_) {
         learnt_.push_back(cause);
@@ -64,7 +66,7 @@ void Solver::learn() {
     unresolved_.pop_back();
     if (unresolved_.empty()) break;
     if (const Reason reason = variables_[variable(resolved)].reason;
-        !(reason & binary) && code(clauses_[reason + 1]))
+        !(reason & binary) && (code(clauses_[reason + 1]) & ~of_goal))
       clauses_[reason + 1] = Lit{code(clauses_[reason + 1]) | recently_used};
     causes = antecedents(resolved, storage);
   }
@@ -124,18 +126,29 @@ void Solver::extract_core() {
 
 // Drops the less useful half of the nogoods. Nothing is decided, so no reason is needed again.
 void Solver::forget_clauses() {
-  assert(depth() == 0);
   std::vector<std::uint32_t> glues;
   for (Reason at = 0; at < clauses_.size(); at += header + code(clauses_[at]))
-    if (const std::uint32_t glue = code(clauses_[at + 1]); glue > lasting_glue && glue < recently_used)
+    if (const std::uint32_t glue = code(clauses_[at + 1]); glue > lasting_glue && glue < of_goal)
       glues.push_back(glue);
   const auto quarter = glues.begin() + static_cast<std::ptrdiff_t>(glues.size() / 4);
   std::nth_element(glues.begin(), quarter, glues.end());
   const std::uint32_t worst = glues.empty() ? ~0U : std::max(*quarter, lasting_glue + 1);
 
+  filter_clauses([&](std::uint32_t& glue) {
+    const bool useless = glue >= worst && glue < of_goal;
+    counters_.deleted_clauses += useless;
+    glue &= ~recently_used;
+    return !useless;
+  });
+  learnt_limit_ = std::max(learnt_limit_ + std::max<std::uint64_t>(options_.learnt_clauses * 3 / 20, 1),
+                           learnt_count_ + options_.learnt_clauses * 3 / 4);
+}
+
+void Solver::filter_clauses(const std::function<bool(std::uint32_t&)>& keep) {
+  assert(depth() == 0);
   for (Slot& slot : slots_) {
     const auto begin = watches_.begin() + slot.watches;
-    const auto is_long = [](Watch watch) { return watch.clause != binary; };
+    const auto is_long = [](Watch watch) { return !(watch.clause & binary); };
     slot.watch_count =
         static_cast<std::uint32_t>(std::remove_if(begin, begin + slot.watch_count, is_long) - begin);
   }
@@ -145,22 +158,15 @@ void Solver::forget_clauses() {
   learnt_count_ = 0;
   for (Reason at = 0; at < old.size(); at += header + code(old[at])) {
     const Lits clause(&old[at + header], code(old[at]));
-    const std::uint32_t glue = code(old[at + 1]);
-    if (glue >= worst && glue < recently_used) {
-      ++counters_.deleted_clauses;
-      continue;
-    }
-    if (std::any_of(clause.begin(), clause.end(), [&](Lit lit) { return is_true(lit); })) continue;
+    std::uint32_t glue = code(old[at + 1]);
+    if (!keep(glue) || std::ranges::any_of(clause, [&](Lit lit) { return is_true(lit); })) continue;
     scratch_.clear();
-    std::copy_if(clause.begin(), clause.end(), std::back_inserter(scratch_),
-                 [&](Lit l) { return !is_false(l); });
+    std::ranges::copy_if(clause, std::back_inserter(scratch_), [&](Lit lit) { return !is_false(lit); });
     if (scratch_.size() > 1)
-      attach(scratch_, glue & ~recently_used);
+      attach(scratch_, glue);
     else
       add_nogood(clause, 0);
   }
-  learnt_limit_ = std::max(learnt_limit_ + options_.learnt_clauses * 3 / 20,
-                           learnt_count_ + options_.learnt_clauses * 3 / 4);
   assert(watches_are_consistent());
 }
 

@@ -8,7 +8,10 @@
 namespace boolfit::cdcl {
 
 Solver::Solver(const Options& options)
-    : options_(options), requirements_(1), learnt_limit_(options.learnt_clauses) {
+    : options_(options),
+      requirements_(1),
+      last_sleep_(options.dormancy_delay),
+      learnt_limit_(options.learnt_clauses) {
   assign(new_literal(), 0, decided);
 }
 
@@ -34,6 +37,7 @@ Lit Solver::new_literal(Role role) {
     slots_.emplace_back();
   }
   variables_.emplace_back().role = role;
+  involvement_.push_back(0);
   return lit;
 }
 
@@ -48,8 +52,9 @@ void Solver::widen_watches(Slot& slot) {
 Solver::Reason Solver::attach(Lits clause, std::uint32_t glue) {
   if (clause.size() <= 2) {
     const Lit other = clause.size() == 2 ? clause[1] : Lit::no;
-    add_watch(clause[0], {other, binary});
-    if (other != Lit::no) add_watch(other, {clause[0], binary});
+    const Reason kind = binary | (glue & of_goal);
+    add_watch(clause[0], {other, kind});
+    if (other != Lit::no) add_watch(other, {clause[0], kind});
     return binary | code(other);
   }
   const auto position = checked(clauses_.size());
@@ -58,7 +63,7 @@ Solver::Reason Solver::attach(Lits clause, std::uint32_t glue) {
   for (const Lit lit : clause) clauses_.push_back(lit);
   add_watch(clause[0], {clause[1], position});
   add_watch(clause[1], {clause[0], position});
-  learnt_count_ += glue > 0;
+  learnt_count_ += glue > 0 && glue != of_goal;
   return position;
 }
 
@@ -106,7 +111,7 @@ void Solver::add_requirement(Lit goal, Lits choices, bool any_order) {
     if (!never(option)) requirements_.push_back(option);
   }
   const auto size = static_cast<std::uint32_t>(requirements_.size() - at - 2);
-  add_nogood(Lits(&requirements_[at + 1], size + 1), 0);
+  if (!(slots_[code(goal)].flags & dormant)) add_nogood(Lits(&requirements_[at + 1], size + 1), of_goal);
   requirements_[at + 1] = Lit{2 * size + any_order};
   std::uint32_t& last = slots_[code(goal)].last_requirement;
   if (last) std::swap(requirements_[at], requirements_[last]);
@@ -153,7 +158,7 @@ void Solver::propagate_clauses(Lit falsified) {
     const Watch watch = pool[kept++] = pool[next++];
     const Value blocker = value[code(watch.blocker)];
     if (blocker > 0) continue;
-    if (watch.clause == binary) {
+    if (watch.clause & binary) {
       if (blocker == 0) {
         assign(watch.blocker, own_level, binary | code(falsified));
         continue;
@@ -221,7 +226,9 @@ void Solver::propagate() {
     }
     const unsigned flags = slot.flags;
     if (slots_[code(~lit)].watch_count) propagate_clauses(~lit);
-    if (failed_ || !(flags & (folded | watched | urgent))) continue;
+    if (failed_ || !(flags & (is_goal | watched | urgent))) continue;
+    slots_[code(lit)].flags |= wanted;
+    if (flags & dormant) wake(lit);
     if (flags & urgent) urgent_.push_back(lit);
     if ((flags & folded) && theory_->unfold(lit)) {
       slots_[code(lit)].flags &= ~folded;

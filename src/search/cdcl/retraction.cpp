@@ -64,7 +64,7 @@ void Solver::mend_clauses(Lit undone) {
     if (slots_[code(lit)].flags & root) unsettled_.push_back(lit);
   for (std::uint32_t i = 0; i < slots_[code(undone)].watch_count && values_[code(undone)] == 0; ++i) {
     const Watch watch = watches_[slots_[code(undone)].watches + i];
-    if (watch.clause == binary) {
+    if (watch.clause & binary) {
       if (is_false(watch.blocker)) assign(undone, level(watch.blocker), binary | code(watch.blocker));
       continue;
     }

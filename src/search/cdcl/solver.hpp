@@ -37,12 +37,14 @@ struct Options {
   std::uint64_t hard_conflicts = 50;      ///< See allow_any_decisions().
   std::uint64_t unfounded_depth = 4;      ///< For widening an unfounded set by goals that are not true.
   std::uint64_t unfounded_delay = 0;      ///< So many sets are not widened.
+  std::uint64_t dormancy_work = 8;        ///< For each variable, between putting goals to sleep; 0: never.
+  std::uint64_t dormancy_delay = 0;       ///< Work before that begins.
   const std::atomic<bool>* cancel = nullptr;
 };
 
 struct Counters {
   std::uint64_t decisions = 0, propagations = 0, conflicts = 0, unfounded_sets = 0, goals = 0, models = 0,
-                deleted_clauses = 0, retractions = 0;
+                deleted_clauses = 0, retractions = 0, dormant_goals = 0;
 };
 
 /// A learnt clause, with the number of decision levels that it tied together.
@@ -141,12 +143,17 @@ class Solver final {
   bool always(Lit lit) const { return is_true(lit) && level(lit) == 0; }
   bool never(Lit lit) const { return always(~lit); }
   double activity(Lit lit) const { return variables_[variable(lit)].activity; }
+  /// In how many conflicts the variable has had a part. Unlike activity, this does not fade by itself.
+  std::uint32_t involvement(Lit lit) const { return involvement_[variable(lit)]; }
+  void fade_involvement() {
+    for (std::uint32_t& count : involvement_) count /= 4;
+  }
   std::uint32_t literal_count() const { return static_cast<std::uint32_t>(values_.size()); }
   /// The assignments that reset() would undo.
   std::size_t assigned() const { return depth() ? trail_.size() - gaps_ - levels_[0].trail : 0; }
   bool retracts() const { return options_.retracts; }
-  /// Appends, for each ordered requirement of a proved goal, an option that proves it; one that is `favoured`
-  /// (by code) if possible.
+  /// Appends, for each ordered requirement of a proved goal, an option that proves it, unless one has been
+  /// appended already; one that is `favoured` (by code) if possible.
   void supports(Lit goal, std::span<const std::uint32_t> favoured, std::vector<Lit>& result) const;
   /// Goals are proved in this order.
   std::uint32_t proof_position(Lit goal) const { return slots_[code(goal)].proof; }
@@ -164,18 +171,22 @@ class Solver final {
   std::function<void(Lits)> on_clause;
 
  private:
-  enum Flag : std::uint8_t {
+  enum Flag : std::uint16_t {
     is_goal = 1,
     folded = 2,
     watched = 4,
     urgent = 8,
     open = 16,
     stuck = 32,
-    root = 64
+    root = 64,
+    dormant = 128,  // Its requirements have no clauses until it becomes true again.
+    wanted = 256,   // It has been true, or part of a conflict, since goals were last put to sleep.
   };
   /// A clause's position, `binary` plus the other literal of a two-literal clause, or `decided`.
   using Reason = std::uint32_t;
   static constexpr Reason binary = 1U << 31, decided = ~0U;
+  /// Marks the clause of a requirement: as its glue, or together with `binary` in a watch.
+  static constexpr std::uint32_t of_goal = 1U << 29;
 
   // No field is of a character type, since writing one would make the compiler load all others again.
   enum Value : std::int8_t { false_value = -1, unassigned = 0, true_value = 1 };
@@ -247,6 +258,11 @@ class Solver final {
   void unassign(Lit lit);
   void open_level();
 
+  // dormancy.cpp: goals that nothing has wanted lately
+  bool time_to_sleep() const;
+  void sleep_unwanted_goals();
+  void wake(Lit goal);
+
   // retraction.cpp: undoing one decision among many
   void record_dependence(Lit lit);
   void add_dependent(Lit cause, Lit lit);
@@ -266,6 +282,8 @@ class Solver final {
     return learnt_count_ > learnt_limit_ + variables_.size() * options_.learnt_clauses / 16'000;
   }
   void forget_clauses();
+  /// Keeps the long clauses whose glue `keep` accepts; it may change that.
+  void filter_clauses(const std::function<bool(std::uint32_t&)>& keep);
   void bump(std::uint32_t var);
   void heap_insert(std::uint32_t var);
   void heap_raise(std::uint32_t var);
@@ -297,8 +315,10 @@ class Solver final {
   LargeVector<Value> values_;
   LargeVector<Slot> slots_;
   LargeVector<Variable> variables_;
+  LargeVector<std::uint32_t> involvement_;
   LargeVector<Watch> watches_;
   LargeVector<Lit> clauses_, requirements_;
+  std::uint64_t last_sleep_;  // In work().
   std::size_t learnt_count_ = 0, learnt_limit_;
   std::vector<std::vector<Lit>> plain_clauses_;  // Those of add_clause(), kept only for assertions.
 

@@ -5,12 +5,12 @@ namespace {
 
 Solver solver_for(const Instance& instance) {
   const Tuning& tuning = instance.tuning();
-  const std::size_t cells = instance.timeline.cells.size();
-  Solver solver({cells > tuning.retraction_cells, tuning.retraction_distance, tuning.restart_conflicts,
-                 tuning.enumeration_restarts, tuning.longest_backjump, tuning.minimisation_depth,
-                 tuning.learnt_clauses, tuning.hard_conflicts, tuning.unfounded_depth, tuning.unfounded_delay,
+  Solver solver({instance.exceeds(tuning.retraction_cells), tuning.retraction_distance,
+                 tuning.restart_conflicts, tuning.enumeration_restarts, tuning.longest_backjump,
+                 tuning.minimisation_depth, tuning.learnt_clauses, tuning.hard_conflicts,
+                 tuning.unfounded_depth, tuning.unfounded_delay, tuning.dormancy_work, tuning.dormancy_delay,
                  instance.options.cancel});
-  if (instance.large()) solver.reserve(3 * cells);
+  if (instance.large()) solver.reserve(3 * instance.timeline.cells.size());
   return solver;
 }
 

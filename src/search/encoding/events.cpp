@@ -79,7 +79,7 @@ void EventEncoder::require_phase_end(Lit goal, std::uint32_t ending, std::uint32
   if (!ending) return;
   const Lit in_time = encoding_->new_literal({Meaning::Kind::precedes});
   add_arc(observer, ending, in_time, instance_.semantics == Semantics::asynchronous);
-  solver_->add_clause({~in_time, events_[ending].happens});
+  solver_->entail(in_time, {events_[ending].happens});
   const Lit again = phase_after(next_event(ending), observer);
   solver_->require(goal, {~events_[ending].happens, in_time, again});
 }

@@ -29,6 +29,7 @@ void FunctionEncoder::require_value(Lit goal, Node node, Moment moment, bool val
   }
   solver_->entail(goal, {has_function(node)});
   if (choices_of(node).empty()) return;
+  if (has_table(node)) return require_entry(goal, node, moment, value);
   const std::uint32_t all = choices_of(node)[0];
   if (value) return require_firing(goal, all, moment, true, !crowded(node));
   require_silence(goal, all, moment);

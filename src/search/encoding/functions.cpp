@@ -22,6 +22,7 @@ FunctionEncoder::FunctionEncoder(Encoding& encoding) : Encoder(encoding), nodes_
     for (std::uint32_t i = 0; i < count && space_.admissible; ++i) edges_.push_back(encoding_->new_literal());
     children(all);
     for (std::uint32_t i = 0; i < count && space_.admissible; ++i) require_containing(edge(node, i), all, i);
+    if (has_table(node)) tabulate(node);
   }
   if (!space_.admissible) return;
   add_admissibility();
@@ -92,6 +93,7 @@ void FunctionEncoder::add_child(std::uint32_t parent_index, Mask literals, Mask 
   if (!space_.admissible) return;
   for_each_bit(literals & ~parent.literals,
                [&](std::uint32_t i) { solver_->add_clause({~child.used, edge(child.node, i)}); });
+  if (has_table(child.node)) return;
   const auto absorbs = [](const Choice& shorter, const Choice& longer) {
     return shorter.is_term() && within(shorter.literals, longer.literals) && shorter.used != longer.used;
   };
@@ -111,7 +113,7 @@ std::pair<std::uint32_t, std::uint32_t> FunctionEncoder::children(std::uint32_t 
     std::vector<Mask> terms = space_.listed[node];
     const bool flat = length(choice.extensions) <= (choice.literals ? instance_.tuning().listed_extensions
                                                                     : instance_.tuning().listed_regulators);
-    const bool split = terms.empty() && !flat;
+    const bool split = terms.empty() && !flat && !has_table(node);
     if (split) {
       for_each_bit(choice.extensions, [&](std::uint32_t i) { terms.push_back(choice.literals | bit(i)); });
     } else if (terms.empty()) {
@@ -232,6 +234,10 @@ std::vector<Lit> FunctionEncoder::phases(std::span<const NodeTerm> terms) const 
     const Mask support = std::ranges::fold_left(functions[node], Mask{0}, std::bit_or());
     for (std::uint32_t i = 0; i < space_.regulators[node].size(); ++i)
       result.push_back(with_value(edge(node, i), support & bit(i)));
+    for (Mask holding = 1; holding < nodes_[node].table.size(); ++holding) {
+      const auto fires = [&](Mask term) { return within(term, holding); };
+      result.push_back(with_value(nodes_[node].table[holding], std::ranges::any_of(functions[node], fires)));
+    }
   }
   return result;
 }

@@ -66,6 +66,7 @@ class FunctionEncoder : public Encoder {
   struct NodeState {
     std::vector<std::uint32_t> choices;
     std::uint32_t first_edge = 0;
+    std::vector<Lit> table;                     // By set of regulators: it holds some term. See tabulate().
     std::vector<Timed> long_firings, silences;  // Of a node with many regulators.
   };
 
@@ -80,6 +81,11 @@ class FunctionEncoder : public Encoder {
   void require_containing(Lit goal, std::uint32_t choice, std::uint32_t regulator);
   void add_admissibility();
   void add_partial_function(const PartialFunction& partial);
+
+  // truth_table.cpp
+  bool has_table(Node node) const;
+  void tabulate(Node node);
+  void require_entry(Lit goal, Node node, Moment moment, bool value);
 
   // function_values.cpp
   Lit firing(std::uint32_t choice, Moment moment);

@@ -13,6 +13,12 @@ void add_least(std::vector<Mask>& masks, Mask mask) {
   masks.push_back(mask);
 }
 
+void keep_moves(std::vector<Scenario::Move>& moves, std::span<const char> nodes) {
+  for (std::size_t i = 0; i + 1 < moves.size(); ++i)
+    if (!nodes[moves[i].gives.node] && !moves[i].joins) moves[i + 1].joins = false;
+  std::erase_if(moves, [&](const Scenario::Move& move) { return !nodes[move.gives.node]; });
+}
+
 bool Demand::allows(Mask term) const {
   return std::all_of(silences.begin(), silences.end(), [&](Mask failing) { return term & failing; });
 }

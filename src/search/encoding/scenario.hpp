@@ -30,6 +30,9 @@ struct Scenario {
   std::vector<NodeTerm> terms;  ///< Those that fire.
 };
 
+/// Keeps the moves of the nodes that are marked.
+void keep_moves(std::vector<Scenario::Move>& moves, std::span<const char> nodes);
+
 /// Keeps only the masks that contain no other, which are those that ask the most.
 void add_least(std::vector<Mask>& masks, Mask mask);
 

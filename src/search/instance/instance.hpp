@@ -19,7 +19,11 @@ struct Instance {
 
   const Tuning& tuning() const { return options.tuning; }
   /// Whether starting the search afresh costs so much that it should be avoided.
-  bool large() const { return timeline.cells.size() > tuning().large_cells; }
+  bool large() const { return exceeds(tuning().large_cells); }
+  /// Under a rest rule the cores are hard, so that starting afresh is cheap beside them for longer.
+  bool exceeds(std::uint64_t cells) const {
+    return timeline.cells.size() > cells * (timeline.rest == Rest::none ? 1 : tuning().rest_scale);
+  }
   bool has_events() const { return semantics == Semantics::general || semantics == Semantics::asynchronous; }
 };
 

@@ -102,11 +102,16 @@ class BranchAndBound {
   // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
   static bool cores_come_slowly(const Subtree& subtree, Counters& before) {
     // Conflicts between thoughts of splitting, and the fewest cores that they should give.
-    const std::uint64_t patience = subtree.instance().tuning().slice_work * 2 / 5, enough_cores = 20;
+    const std::uint64_t patience = subtree.instance().tuning().slice_work * 3 / 50 + 1, enough_cores = 6;
     const Counters since = subtree.counters() - before;
     if (since.conflicts < patience) return false;
     before = subtree.counters();
     return since.cores * patience <= enough_cores * since.conflicts;
+  }
+
+  // The half that waits keeps the bound where it is, which is the worse the longer it must wait.
+  bool far_from_proof(const Objective& objective) const {
+    return task_.heuristics && objective.bound() < incumbent_.cost() / 4 * 3;
   }
 
   // While size is still free, a stratum may have only huge models, which are hard to find and of no use.
@@ -184,20 +189,27 @@ class BranchAndBound {
     objective.begin(solver);
     const bool splits = subtree.instance().tuning().splitting && !subtree.instance().large();
     Counters before = subtree.counters(), stratum = before;
+    // Where local search leads, it must not wait long for its turn, and the solver's tables outgrow the
+    // caches.
+    const bool led = task_.heuristics && Heuristics::leads(subtree.instance());
+    const std::uint64_t tick_cost = led ? 4 : 1;
+    std::uint64_t longest_turn = led ? 40 * subtree.instance().tuning().slice_work : unlimited / 2;
     Weight followed = endless;
     Status status = open.bound > most() ? Status::unsatisfiable : Status::unknown;
     while (status == Status::unknown && !context_.cancelled()) {
-      const std::uint64_t ticks = solver.ticks();
-      status = subtree.minimise(objective, {}, target, solver.work() + 3 * subtree.slice());
-      context_.budget.spend(solver.ticks() - ticks);
+      const std::uint64_t earlier = solver.ticks();
+      status = subtree.minimise(objective, {}, target,
+                                solver.work() + std::min(3 * subtree.slice(), ++longest_turn));
+      const std::uint64_t ticks = (solver.ticks() - earlier) * tick_cost;
+      context_.budget.spend(ticks);
       raise(open, objective.bound());
       if (status != Status::unknown || context_.cancelled()) break;
       if (task_.heuristics)
-        search_locally(subtree, solver.ticks() - ticks, followed);
+        search_locally(subtree, ticks, followed);
       else if (incumbent_.cost() == endless)
         find_any(subtree);
       skip_hard_stratum(subtree, stratum);
-      if (!splits || !cores_come_slowly(subtree, before)) continue;
+      if (!splits || !cores_come_slowly(subtree, before) || far_from_proof(objective)) continue;
       if (const std::optional<Branch> question = subtree.branch({})) split(open, *question);
     }
     if (open.known && status == Status::unsatisfiable) open.known->check(subtree, {});

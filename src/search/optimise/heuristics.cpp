@@ -9,7 +9,7 @@ Heuristics::Heuristics(const Problem& problem, const Space& space, const FitOpti
       options_(options),
       incumbent_(incumbent),
       context_(context),
-      delay_(options.tuning.annealing_delay * (problem.constraints.rest == Rest::none ? 30 : 1)) {}
+      delay_(options.tuning.annealing_delay * (problem.constraints.rest == Rest::none ? 10 : 1)) {}
 
 const Schedule& Heuristics::schedule() {
   std::call_once(prepared_, [&] {
@@ -18,6 +18,7 @@ const Schedule& Heuristics::schedule() {
     timeline_ = std::make_unique<Timeline>(problem_, space_, plain, Leniency::all);
     instance_ = std::make_unique<Instance>(problem_, space_, *timeline_, options_, options_.semantics);
     instance_->size_price = options_.size_price;
+    leading_ = leads(*instance_);
     schedule_ = std::make_unique<Schedule>(*instance_);
   });
   return *schedule_;
@@ -43,34 +44,70 @@ std::uint64_t Heuristics::run(Worker& worker, std::uint64_t ticks) {
     worker.local.suggest(std::move(suggestion_->first), std::move(suggestion_->second));
     suggestion_.reset();
   }
-  Counters counted;
   // Annealing makes the first gains far more cheaply.
-  const std::uint64_t head_start = options_.tuning.neighbourhood_delay;
+  const std::uint64_t head_start = options_.tuning.neighbourhood_delay * timeline_->cells.size();
   const std::uint64_t share =
       options_.semantics == Semantics::synchronous ? 0 : options_.tuning.neighbourhood_share;
-  const std::uint64_t before = worker.local_ticks + worker.neighbourhood_ticks;
-  std::uint64_t used = 0;
-  if (100 * worker.neighbourhood_ticks < share * before &&
-      worker.local_ticks > head_start * timeline_->cells.size() && incumbent_.cost() < Incumbent::none) {
-    worker.neighbourhood_ticks += used = worker.neighbourhoods.run();
-    counted.neighbourhoods = 1;
-  } else {
-    const std::uint64_t edits = worker.local.edits();
-    worker.local_ticks += used = worker.local.run(ticks);
-    counted.edits = worker.local.edits() - edits;
-  }
+  const Weight best = incumbent_.cost();
+  const bool rewires =
+      100 * worker.neighbourhood_ticks < share * (worker.local_ticks + worker.neighbourhood_ticks) &&
+      worker.local_ticks > head_start && best < Incumbent::none;
+  const std::uint64_t used = rewires ? search_neighbourhood(worker) : anneal(worker, ticks);
+  if (incumbent_.cost() < best) last_gain_ = own_ticks_.load();
+  return used;
+}
+
+std::uint64_t Heuristics::anneal(Worker& worker, std::uint64_t ticks) {
+  const std::uint64_t edits = worker.local.edits(), used = worker.local.run(ticks);
+  Counters counted;
+  counted.edits = worker.local.edits() - edits;
   context_.count(counted);
+  worker.local_ticks += used;
   own_ticks_ += used;
   return used;
 }
 
-void Heuristics::take_turn(std::uint64_t ticks, Weight bound) {
+std::uint64_t Heuristics::search_neighbourhood(Worker& worker) {
+  const std::uint64_t used = worker.neighbourhoods.run();
+  Counters counted;
+  counted.neighbourhoods = 1;
+  context_.count(counted);
+  worker.neighbourhood_ticks += used;
+  own_ticks_ += used;
+  return used;
+}
+
+// It ends once the later half of its time has gained less than a fiftieth.
+void Heuristics::lead(const std::function<void()>& on_gain) {
+  if (!options_.tuning.annealing_share) return;
+  constexpr std::uint64_t batch = 20'000, trial_cycles = 3;
+  std::unique_ptr<Worker> worker = borrow();
+  Weight milestone = incumbent_.cost();
+  for (std::uint64_t reached = 0;
+       (worker->local.cycles() <= trial_cycles || own_ticks_ < 2 * reached) && !context_.cancelled();) {
+    context_.budget.spend(anneal(*worker, batch));
+    if (incumbent_.cost() >= milestone - milestone / 50) continue;
+    milestone = incumbent_.cost();
+    last_gain_ = reached = own_ticks_;
+    context_.budget.note_progress();
+    on_gain();
+  }
+  give_back(std::move(worker));
+}
+
+// As a percentage of the solver's time.
+std::uint64_t Heuristics::share(Weight bound) const {
+  const std::uint64_t usual = options_.tuning.annealing_share;
+  // Gains come ever further apart, so a search has run dry only once it has gone on far past its last.
+  if (own_ticks_ > 2 * last_gain_ + 10 * options_.tuning.annealing_delay) return usual / 2;
   // While a proof is far off, the network is all that the run may end with.
-  const bool hopeless =
-      solver_ticks_ > 30 * options_.tuning.annealing_delay && 5 * bound < 4 * incumbent_.cost();
+  if (solver_ticks_ <= 3 * delay_ || 5 * bound >= 4 * incumbent_.cost()) return usual;
+  return usual * (leading_ ? 20 : 4);
+}
+
+void Heuristics::take_turn(std::uint64_t ticks, Weight bound) {
+  const std::uint64_t used = own_ticks_, earned = earned_ += ticks * share(bound) / 100;
   solver_ticks_ += ticks;
-  const std::uint64_t used = own_ticks_,
-                      earned = earned_ += ticks * options_.tuning.annealing_share / (hopeless ? 25 : 100);
   if (!due() || earned <= used) return;
   std::unique_ptr<Worker> worker = borrow();
   for (std::uint64_t spent = 0; spent < earned - used && !context_.cancelled();) {

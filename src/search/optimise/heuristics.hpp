@@ -13,6 +13,12 @@ class Heuristics {
   Heuristics(const Problem& problem, const Space& space, const FitOptions& options, Incumbent& incumbent,
              Context& context);
 
+  /// Whether the solver would keep the user waiting for a good network.
+  static bool leads(const Instance& instance) {
+    return instance.large() && instance.timeline.rest != Rest::none;
+  }
+  /// Searches alone, for as long as that gains much.
+  void lead(const std::function<void()>& on_gain);
   /// The solver has worked for so many ticks. Gives local search its turn, unless other threads are at it.
   void take_turn(std::uint64_t ticks, Weight bound);
   /// Searches on this thread for as long as `wanted` says.
@@ -34,8 +40,11 @@ class Heuristics {
   };
 
   const Schedule& schedule();
+  std::uint64_t share(Weight bound) const;
   std::unique_ptr<Worker> borrow();
   std::uint64_t run(Worker& worker, std::uint64_t ticks);
+  std::uint64_t anneal(Worker& worker, std::uint64_t ticks);
+  std::uint64_t search_neighbourhood(Worker& worker);
   void give_back(std::unique_ptr<Worker> worker);
 
   const Problem& problem_;
@@ -54,6 +63,8 @@ class Heuristics {
   std::vector<std::unique_ptr<Worker>> idle_;
   std::optional<std::pair<std::vector<NodeTerm>, State>> suggestion_;
   std::atomic<std::uint64_t> made_ = 0, solver_ticks_ = 0, own_ticks_ = 0, earned_ = 0;
+  std::atomic<std::uint64_t> last_gain_ = 0;  // In own ticks.
+  std::atomic<bool> leading_ = false;
 };
 
 }  // namespace boolfit::search

@@ -53,8 +53,13 @@ std::vector<bool> NeighbourhoodSearch::choose_free_nodes(const std::vector<Weigh
 }
 
 void NeighbourhoodSearch::offer(Subtree& subtree) {
-  Solution solution{observable_part(subtree.functions().network(), instance_.space),
-                    witness(subtree.instance(), scenario_of(subtree.encoding)), Incumbent::none};
+  std::vector<NodeTerm> terms = observable_part(subtree.functions().network(), instance_.space);
+  Scenario scenario = scenario_of(subtree.encoding);
+  // The proof may have moved nodes whose functions are dropped, since they lead to no readout.
+  std::vector<char> moving = instance_.space.input;
+  for (const NodeTerm term : terms) moving[term.node] = 1;
+  keep_moves(scenario.moves, moving);
+  Solution solution{std::move(terms), witness(subtree.instance(), scenario), Incumbent::none};
   solution.score = replayed_score(solution, instance_);
   incumbent_.offer(std::move(solution));
 }

@@ -38,23 +38,42 @@ std::optional<Branch> Subtree::branch(Lits assumptions) {
   solver().reset();
   std::optional<Branch> best;
   if (solve_relaxed(assumptions, 0) != Status::unknown) return solver().reset(), best;
+  using enum Branch::About;
   double highest = -1;
   const auto consider = [&](Lit lit, const Branch& candidate) {
-    if (solver().is_true(lit) || solver().is_false(lit) || solver().activity(lit) <= highest) return;
-    highest = solver().activity(lit);
+    // An edge decides many terms at once.
+    const double merit = solver().involvement(lit) * (candidate.about == edge ? 4.0 : 1.0);
+    if (solver().is_true(lit) || solver().is_false(lit) || merit <= highest) return;
+    highest = merit;
     best = candidate;
   };
   for (const FunctionEncoder::Choice& choice : functions().choices())
-    if (choice.is_term() || !choice.literals) consider(choice.used, {{choice.node, choice.literals}});
-  for (Node node = 0; node < instance().space.size(); ++node)
-    if (const Lit start = encoding.traces.starts()[node]; start != unmade) consider(start, {{node, 0}, true});
+    if (choice.is_term() || !choice.literals)
+      consider(choice.used, {{choice.node, choice.literals}, choice.literals ? term : function});
+  const Space& space = instance().space;
+  for (Node node = 0; node < space.size(); ++node) {
+    if (const Lit on = encoding.traces.starts()[node]; on != unmade) consider(on, {{node, 0}, start});
+    for (std::uint32_t i = 0; i < space.regulators[node].size() && space.admissible; ++i)
+      consider(functions().has_edge(node, i), {{node, bit(i)}, edge});
+  }
   solver().reset();
+  solver().fade_involvement();
   return best;
 }
 
 Lit Subtree::literal(const Branch& branch) {
-  if (branch.start) return encoding.traces.start(branch.term.node);
-  return branch.term.literals ? functions().uses(branch.term) : functions().has_function(branch.term.node);
+  const auto [node, literals] = branch.term;
+  switch (branch.about) {
+    case Branch::About::term:
+      return functions().uses(branch.term);
+    case Branch::About::edge:
+      return functions().has_edge(node, std::countr_zero(literals));
+    case Branch::About::function:
+      return functions().has_function(node);
+    case Branch::About::start:
+      return encoding.traces.start(node);
+  }
+  std::unreachable();
 }
 
 }  // namespace boolfit::search

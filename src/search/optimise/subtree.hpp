@@ -7,11 +7,13 @@
 
 namespace boolfit::search {
 
-/// A question to split on, which means the same in every subtree: whether a node has a term, has any
-/// function, or starts at 1 where that is not measured.
+/// A question to split on, which means the same in every subtree: whether a node has a term, uses an edge,
+/// has any function, or starts at 1 where that is not measured.
 struct Branch {
-  NodeTerm term;  ///< With no literals for the last two.
-  bool start = false;
+  enum class About : std::uint8_t { term, edge, function, start };
+
+  NodeTerm term;  ///< For an edge, its one literal.
+  About about = About::term;
 };
 
 /// One subtree of the branch and bound: an encoding with its own learnt clauses and lower bounds. It is the

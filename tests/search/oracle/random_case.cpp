@@ -199,6 +199,7 @@ void draw_tuning(Dice& dice, Tuning& tuning, unsigned features) {
   if (dice.percent(50)) tuning.unfounded_delay = 0;
   // Without it, refuting some oscillations takes minutes.
   if (features & oscillating) tuning.unfounded_depth = Tuning().unfounded_depth;
+  if (dice.percent(40)) tuning.dormancy_delay = 0, tuning.dormancy_work = 1;
   // An impatient search of the large cases would make thousands of subtrees.
   if (features & large) tuning.slice_work = Tuning().slice_work;
 }

@@ -8,8 +8,9 @@ namespace boolfit::search {
 namespace {
 
 constexpr std::uint64_t rounds = 16;
-// Of the factor: the first and the last temperature, and what a series must pay to be emphasised.
-constexpr double hottest = 0.2, coldest = 0.015, noteworthy = 0.2;
+// Of the factor: the first temperature, which is lower in a large problem since that has few edits a node to
+// cool down in; the last; and what a series must pay to be emphasised.
+constexpr double hot = 0.5, warm = 0.2, coldest = 0.015, noteworthy = 0.2;
 
 // 1, 1, 2, 1, 1, 2, 4, ...: the best lengths when it is not known which length is needed (Luby et al. 1993).
 std::uint64_t luby(std::uint64_t index) {
@@ -70,10 +71,12 @@ std::uint64_t LocalSearch::run(std::uint64_t ticks) {
     }
     // The last rounds only descend.
     const double progress = static_cast<double>(cycle_progress_) / (0.9 * static_cast<double>(cycle_edits));
-    const double temperature = progress < 1 ? hottest * std::pow(coldest / hottest, progress) : 0;
+    const double first = instance_.large() ? warm : hot;
+    const double temperature = progress < 1 ? first * std::pow(coldest / first, progress) : 0;
     annealer_.run(batch, temperature * instance_.options.factor);
     if ((cycle_progress_ + batch) / round_edits_ != cycle_progress_ / round_edits_) {
-      if (progress < 0.8 && cycles_ > 1)
+      // Every fourth cycle sees the true score only, in case emphasis is what misleads.
+      if (progress < 0.8 && cycles_ > 1 && cycles_ % 4 != 0)
         simulator_.emphasise(static_cast<Weight>(noteworthy * instance_.options.factor));
       else
         simulator_.drop_emphasis();

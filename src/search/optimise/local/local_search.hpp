@@ -22,6 +22,8 @@ class LocalSearch {
   void suggest(std::vector<NodeTerm> terms, State start);
   /// Offers the network in hand, if it is better. That happens by itself at the end of each cycle.
   void offer();
+  /// Those that have begun.
+  std::uint64_t cycles() const { return cycles_; }
   std::uint64_t edits() const { return annealer_.edits(); }
 
  private:

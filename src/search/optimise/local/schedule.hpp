@@ -13,7 +13,7 @@ using Lanes = std::uint64_t;
 ///
 /// A node's row has `words` words for each sweep, or for each time point.
 struct Schedule {
-  static constexpr std::size_t resting_sweeps = 4, step_sweeps = 3, settling_sweeps = 7, watched_sweeps = 3;
+  static constexpr std::size_t resting_sweeps = 4, step_sweeps = 3, settling_sweeps = 5;
 
   explicit Schedule(const Instance& instance);
   /// The words of all nodes' sweeps, without making them.

@@ -1,6 +1,7 @@
 #include "search/optimise/local/simulator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 
 #include "boolfit/model/rest.hpp"
@@ -19,7 +20,7 @@ Weight length_of(const Terms& terms) {
 Simulator::Simulator(const Instance& instance, const Schedule& schedule)
     : instance_(instance),
       schedule_(schedule),
-      row_(schedule.row()),
+      row_(schedule.row() + (ends_at_rest(instance.timeline.rest) ? opening_sweeps * schedule.words : 0)),
       targets_(instance.space.size()),
       order_(instance.space.order),
       rank_(instance.space.rank),
@@ -39,7 +40,7 @@ Simulator::Simulator(const Instance& instance, const Schedule& schedule)
 
 void Simulator::load(std::span<const NodeTerm> terms, const State& start) {
   plans_ = schedule_.plans;
-  drop_emphasis();
+  std::ranges::fill(emphasis_, 1);
   for (Node node = 0; node < nodes_.size(); ++node) {
     nodes_[node] = {};
     for (std::size_t word = 0; word < schedule_.words; ++word) {
@@ -52,12 +53,28 @@ void Simulator::load(std::span<const NodeTerm> terms, const State& start) {
     nodes_[node].function.push_back(literals);
     nodes_[node].support |= literals;
   }
-  reorder();
+  choose_order();
+  run_all();
+  start_at_rest();
 }
 
+// The order decides races, and so may matter a great deal.
 void Simulator::reorder() {
+  start_at_rest();
+  const Weight before = score();
+  std::vector<Node> order = order_;
+  std::vector<std::uint32_t> rank = rank_;
+  choose_order();
+  run_all();
+  if (score() <= before) return;
+  order_ = std::move(order);
+  rank_ = std::move(rank);
+  run_all();
+}
+
+// Depth first against the edges, so that only those that close a loop lead back.
+void Simulator::choose_order() {
   const Space& space = instance_.space;
-  // Depth first against the edges, so that only those that close a loop lead back.
   order_.clear();
   std::vector<std::pair<Node, Mask>> path;
   std::vector<bool> seen(nodes_.size());
@@ -78,6 +95,10 @@ void Simulator::reorder() {
       seen[next] = true;
     }
   }
+}
+
+void Simulator::run_all() {
+  const Space& space = instance_.space;
   weight_ = size_ = 0;
   for (NodeState& state : nodes_) state.users = 0, state.payment = 0;
   for (Node node = 0; node < nodes_.size(); ++node) {
@@ -88,7 +109,10 @@ void Simulator::reorder() {
   }
   update(std::numeric_limits<Weight>::max() / 2);
   commit();
-  // The next edit starts from this resting state, and so has the most sweeps to find its own.
+}
+
+// The next edit starts from the present resting state, and so has the most sweeps to find its own.
+void Simulator::start_at_rest() {
   if (!schedule_.time_zero || !rests()) return;
   for (Node node = 0; node < nodes_.size(); ++node)
     if (live(node))
@@ -186,7 +210,7 @@ void Simulator::reset_plan(Node node) {
 
 // What the function gives in each sweep. A regulator that is updated later has the last sweep's value.
 void Simulator::evaluate_function(Node node) {
-  const std::size_t words = schedule_.words, count = row_ - words;
+  const std::size_t words = schedule_.words, count = schedule_.row() - words;
   Lanes* __restrict const images = images_.data();
   Lanes* __restrict const product = product_.data();
   std::fill_n(images, count, 0);
@@ -207,7 +231,7 @@ bool Simulator::run(Node node) {
   save(node);
   evaluate_function(node);
   work_ += row_ + 16;
-  const std::size_t words = schedule_.words;
+  const std::size_t words = schedule_.words, end = schedule_.row();
   const Lanes moves = function(node).empty() ? 0 : ~Lanes{0};
   const Lanes *const rise = plans_[node].rise.data(), *const fall = plans_[node].fall.data();
   const auto& [on, off] = schedule_.forcings[node];
@@ -217,27 +241,60 @@ bool Simulator::run(Node node) {
     Lanes value = own[word];
     if (!on.empty()) value = (value | on[word]) & ~off[word];
     changes |= std::exchange(own[word], value) ^ value;
-    for (std::size_t at = words + word; at < row_; at += words) {
+    for (std::size_t at = words + word; at < end; at += words) {
       const Lanes image = images_[at - words];
       value = (value & ~(fall[at] & ~image & moves)) | (rise[at] & image);
       if (!on.empty()) value = (value | on[at]) & ~off[at];
       changes |= std::exchange(own[at], value) ^ value;
     }
   }
+  const bool opened = row_ > end && open_up(node);
   const Weight payment = weigh(node);
   weight_ += payment - std::exchange(nodes_[node].payment, payment);
+  return changes || opened;
+}
+
+// Grows the outcome from the last sweep's state. Returns true if the node's part in it has changed.
+bool Simulator::open_up(Node node) {
+  const std::size_t words = schedule_.words, last = schedule_.row() - words;
+  const auto& [on, off] = schedule_.forcings[node];
+  Lanes changes = 0;
+  for (std::size_t at = last; at < last + words; ++at) {
+    std::array<Lanes, opening_sweeps> may_fire{}, must_fire{};
+    for (const Mask term : function(node)) {
+      std::array<Lanes, opening_sweeps> may, must;
+      may.fill(~Lanes{0});
+      must.fill(~Lanes{0});
+      for_each_bit(term, [&](std::uint32_t i) {
+        const auto [regulator, sign] = instance_.space.regulators[node][i];
+        const Lanes* const seen = values(regulator) + at;
+        const Lanes holds = sign ? *seen : ~*seen;
+        for (std::size_t sweep = 0; sweep < opening_sweeps; ++sweep) {
+          const std::size_t known = sweep + (rank_[regulator] < rank_[node]);
+          const Lanes open = known ? seen[known * words] : 0;
+          may[sweep] &= holds | open;
+          must[sweep] &= holds & ~open;
+        }
+      });
+      for (std::size_t sweep = 0; sweep < opening_sweeps; ++sweep)
+        may_fire[sweep] |= may[sweep], must_fire[sweep] |= must[sweep];
+    }
+    Lanes* const own = values(node) + at;
+    const Lanes movable = function(node).empty() ? 0 : on.empty() ? ~Lanes{0} : ~(on[at] | off[at]);
+    for (std::size_t sweep = 0; sweep < opening_sweeps; ++sweep) {
+      const Lanes open = movable & ((*own & ~must_fire[sweep]) | (~*own & may_fire[sweep]));
+      changes |= std::exchange(own[(sweep + 1) * words], open) ^ open;
+    }
+  }
   return changes;
 }
 
-// The experiments in which the readout ends at the wrong value, and those in which it keeps changing.
+// The experiments in which the readout ends at the wrong value, and those in which it is open.
 std::pair<Lanes, Lanes> Simulator::unsettled(Node node, std::size_t word) const {
-  Lanes always = ~Lanes{0}, ever = 0;
-  for (std::size_t back = 1; back <= std::min(Schedule::watched_sweeps, schedule_.sweeps); ++back) {
-    always &= values(node)[row_ - back * schedule_.words + word];
-    ever |= values(node)[row_ - back * schedule_.words + word];
-  }
-  const Lanes wanted = schedule_.readouts[node].rests_on[word];
-  return {(wanted & ~ever) | (~wanted & always), ever & ~always};
+  if (row_ == schedule_.row()) return {};
+  const Lanes last = values(node)[schedule_.row() - schedule_.words + word],
+              open = values(node)[row_ - schedule_.words + word];
+  return {(last ^ schedule_.readouts[node].rests_on[word]) & ~open, open};
 }
 
 Lanes Simulator::contradicted(Node node, std::size_t point, std::size_t word) const {
@@ -262,6 +319,19 @@ void Simulator::emphasise(Weight least) {
         });
     for (std::size_t e = 0; e < experiments; ++e) emphasis_[node * experiments + e] += paid[e] > least;
   }
+  weigh_all();
+}
+
+void Simulator::drop_emphasis() {
+  std::ranges::fill(emphasis_, 1);
+  weigh_all();
+}
+
+void Simulator::weigh_all() {
+  weight_ = 0;
+  for (Node node = 0; node < nodes_.size(); ++node)
+    weight_ += nodes_[node].payment = live(node) ? weigh(node) : 0;
+  commit();
 }
 
 Weight Simulator::weigh(Node node) const {

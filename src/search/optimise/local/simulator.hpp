@@ -44,12 +44,13 @@ class Simulator {
 
   /// Starts afresh from this network. Nodes start as in `start`, unless that is empty.
   void load(std::span<const NodeTerm> terms, const State& start = {});
-  /// Updates the nodes in an order that suits the present network, and drops unobservable loops.
+  /// Updates the nodes in an order that suits the present network, unless that makes it worse, and drops
+  /// unobservable loops.
   void reorder();
-  /// Makes each series that pays more than `least` count once more, from the next reorder() on. That leads
-  /// out of a local optimum which ignores a rare response.
+  /// Makes each series that pays more than `least` count once more. That leads out of a local optimum which
+  /// ignores a rare response.
   void emphasise(Weight least);
-  void drop_emphasis() { std::ranges::fill(emphasis_, 1); }
+  void drop_emphasis();
   /// Whether the untreated network has come to rest.
   bool rests() const { return weight_ < restless; }
 
@@ -59,6 +60,8 @@ class Simulator {
 
  private:
   static constexpr Weight restless = Weight{1} << 44;
+  /// After its values, a node's row says where it is open in the outcome, in so many further sweeps.
+  static constexpr std::size_t opening_sweeps = 3;
 
   struct NodeState {
     Terms function;
@@ -77,12 +80,17 @@ class Simulator {
 
   Lanes* values(Node node) { return &values_[node * row_]; }
   const Lanes* values(Node node) const { return &values_[node * row_]; }
+  void choose_order();
+  void run_all();
+  void weigh_all();
+  void start_at_rest();
   void save(Node node);
   void save_plan(Node node);
   void mark(Node node);
   void use(Node node, Mask regulators, int change);
   void evaluate_function(Node node);
   bool run(Node node);
+  bool open_up(Node node);
   Weight weigh(Node node) const;
   std::pair<Lanes, Lanes> unsettled(Node node, std::size_t word) const;
   void append_updates(std::vector<Update>& updates, State& state, std::size_t experiment, std::size_t from,
