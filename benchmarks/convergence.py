@@ -43,7 +43,8 @@ def run_clingo(peer: Path, folder: Path, price: int, seconds: float) -> tuple[Cu
     regulators = tools["read_regulators"](folder / "pkn.sif")
     stimuli, readouts, experiments = tools["read_experiments"](folder / "data.csv", regulators, "both")
     experiments, resting = tools["add_rest"](experiments, stimuli, "both")
-    facts = tools["facts"](regulators, tools["candidate_terms"](regulators, 0), stimuli, readouts, experiments)
+    terms = tools["candidate_terms"](regulators, 0)
+    facts = tools["facts"](regulators, terms, stimuli, readouts, experiments)
 
     start = time.perf_counter()
     control = clingo.Control(["0", "--conf=trendy", "--opt-strat=usc", "-Wnone"])
