@@ -102,7 +102,7 @@ def treatments(design: Design) -> tuple[list[str], Array, Array]:
         doses = np.eye(design.ligands + 1, design.ligands)
         applied = np.eye(len(doses))
         return [f"L{i + 1}" for i in range(len(doses))], applied, doses
-    doses = np.kron(np.eye(design.ligands), [[0.15], [1]])
+    doses = np.kron(np.eye(design.ligands), np.array([[0.15], [1.0]]))
     applied = np.vstack([np.eye(4), [[1, 0, 1, 0], [1, 0, 0, 1], [0, 1, 1, 0], [0, 1, 0, 1]]])
     return ["loL1", "hiL1", "loL2", "hiL2"], applied, doses
 
@@ -150,7 +150,7 @@ def write_study(folder: Path, design: Design, seed: int) -> list[str]:
     signal[:, : len(measured)] += gains * levels / levels.max((0, 2))[:, None]
 
     noise = rng.uniform(0.05, 0.1, count)
-    loadings = rng.normal([[0.04], [0], [0]], 0.035, (3, count)) * design.is_array
+    loadings = rng.normal([[0.04], [0.0], [0.0]], 0.035, (3, count)) * design.is_array
     batches = rng.normal(0, 0.03, (len(design.times), count)) * design.is_array
     scales = log_uniform(rng, 1, 500, count)
     header = [f"TR:{name}:Stimuli" for name in stimuli] + [f"TR:D{i + 1}:Inhibitors" for i in range(DRUGS)]
