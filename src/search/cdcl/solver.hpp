@@ -234,7 +234,9 @@ class Solver final {
   static constexpr std::uint32_t header = 3;
   std::span<Lit> literals(Reason clause) { return {&clauses_[clause + header], code(clauses_[clause])}; }
   // A requirement is the next one's position, its size (doubled, plus 1 if unordered), and its options.
-  Lits options(std::uint32_t at) const { return {&requirements_[at + 2], code(requirements_[at + 1]) >> 1}; }
+  Lits options(std::uint32_t at) const {
+    return {requirements_.data() + at + 2, code(requirements_[at + 1]) >> 1};
+  }
   bool unordered(std::uint32_t at) const { return code(requirements_[at + 1]) & 1; }
   std::uint32_t next_requirement(std::uint32_t at) const { return code(requirements_[at]); }
   bool unproved(Lit lit) const { return (slots_[code(lit)].flags & is_goal) && !slots_[code(lit)].proof; }
