@@ -1,6 +1,6 @@
 #include "analysis/kernels.hpp"
 
-#include <utility>
+#include <type_traits>
 
 #include "parallel/simd.hpp"
 
@@ -99,7 +99,8 @@ void relax(float* course, const float* goals, const float* free, std::span<const
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < count; ++i) {
         const Pack after = load(goals + at + i * width);
-        level[i] = stepped(level[i], std::exchange(before[i], after), after, unclamped[i], pace);
+        level[i] = stepped(level[i], before[i], after, unclamped[i], pace);
+        before[i] = after;
         store(level[i], course + at + i * width);
       }
     }
