@@ -40,15 +40,20 @@ Weight score_of(Weight weight, std::size_t size, const FitOptions& options) {
 
 }  // namespace
 
+FitOptions impatient(FitOptions options) {
+  options.max_states = std::min<std::uint64_t>(options.max_states, 70'000);
+  return options;
+}
+
 Ensemble make_ensemble(const Problem& problem, const Family& family, std::size_t most,
                        const FitOptions& options) {
   const std::vector<std::size_t> rows = sampled_rows(family, most, options.seed);
   const Family drawn = family.select(rows);
   const auto voters = free_experiments(problem);
   std::vector<State> starts(rows.size());
-  const std::vector<Fit> fits = fit(problem, drawn, options, [&](std::size_t i, const Witness& witness) {
-    starts[i] = common_start(witness, voters);
-  });
+  const std::vector<Fit> fits =
+      fit(problem, drawn, impatient(options),
+          [&](std::size_t i, const Witness& witness) { starts[i] = common_start(witness, voters); });
 
   std::vector<std::size_t> undecided;
   std::vector<Weight> scores;

@@ -148,7 +148,7 @@ void score_on_test(const PredictRequest& request, PredictResult& result, FitOpti
   options.size_price = 0;
   result.test_fit = best_fit(
       {problem.pkn, result.plan, {{}, {}, problem.constraints.control_nodes, problem.constraints.rest}},
-      result.networks, request.test_sample, options);
+      result.networks, request.test_sample, impatient(options));
   result.score = score(problem.data, result.plan, result.forecast.values,
                        result.test_fit ? &result.test_fit->witness.trace : nullptr, options.factor);
   if (!result.score->measurements)

@@ -7,6 +7,9 @@ namespace boolfit {
 
 inline void throw_if_cancelled(const FitOptions& options) { throw_if_cancelled(options.cancel); }
 
+/// For a fit that is only a means to an end: one that would take seconds is left undecided.
+FitOptions impatient(FitOptions options);
+
 /// Networks that are ready to run under new conditions.
 struct Ensemble {
   Family networks;

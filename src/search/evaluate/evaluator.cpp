@@ -11,6 +11,15 @@ namespace {
 constexpr std::size_t cache_room = 20'000'000;
 constexpr std::uint64_t searches_per_subtree = 200;
 
+// Checks that each keep to the limit of states can still follow one another without end.
+std::uint64_t deadline_for(const Subtree& subtree) {
+  constexpr std::uint64_t work_per_state = 50, fewest_states = 40'000;
+  const Instance& instance = subtree.instance();
+  if (instance.semantics == Semantics::permissive) return unlimited;
+  const std::uint64_t states = std::clamp(instance.options.max_states, fewest_states, unlimited / 128);
+  return subtree.solver().work() + work_per_state * states;
+}
+
 }  // namespace
 
 bool Evaluator::applies(const CacheEntry& entry, Node node, const std::vector<Mask>& function) const {
@@ -119,7 +128,8 @@ Evaluator::Verdict Evaluator::weigh(const Masks& network, Verdict known, Weight 
   if (known.proved()) return known;
   if (known.bound == 0 && lenient_.timeline.rest == Rest::none) {
     Subtree& perfect = subtree(true);
-    const Status status = perfect.solve(perfect.functions().assume_network(network), 0);
+    const Status status =
+        perfect.solve(perfect.functions().assume_network(network), 0, deadline_for(perfect));
     if (status == Status::satisfiable) return {learn_solution(perfect), 0};
     if (status == Status::unknown || perfect.encoding.counters.undecided) return {};
     known.bound = learn_premises(perfect, perfect.solver().core()).bound = 1;
@@ -134,8 +144,9 @@ Evaluator::Verdict Evaluator::weigh(const Masks& network, Verdict known, Weight 
   const Subtree::Target target{[&] { return most; }, [](Weight) {}, &premises};
   search.score.clear(search.solver());
   search.score.begin(search.solver());
-  Status status = known.bound > rival ? Status::unsatisfiable
-                                      : search.minimise(search.score, assumptions, target, unlimited);
+  Status status = known.bound > rival
+                      ? Status::unsatisfiable
+                      : search.minimise(search.score, assumptions, target, deadline_for(search));
   if (status == Status::unsatisfiable && most < enough) {
     most = enough;
     const std::uint64_t start = search.solver().work();
@@ -171,7 +182,9 @@ std::optional<Obstacle> Evaluator::obstacle(const Masks& network, const Solution
     for (std::size_t i = 0; i < timeline.plateaus.size(); ++i)
       if (timeline.plateaus[i].point < end)
         assumptions.push_back(search.encoding.rest.at_least(timeline.plateaus[i], solution.fates[i]));
-    if (search.solve(assumptions, 0) != Status::unsatisfiable || search.encoding.counters.undecided) break;
+    if (search.solve(assumptions, 0, deadline_for(search)) != Status::unsatisfiable ||
+        search.encoding.counters.undecided)
+      break;
     premises = search.solver().core();
     end = 0;
     for (const Lit lit : premises)
