@@ -1,6 +1,7 @@
 #include "boolfit/analysis/ensemble.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <tuple>
 
 #include "boolfit/analysis/random.hpp"
@@ -40,20 +41,17 @@ Weight score_of(Weight weight, std::size_t size, const FitOptions& options) {
 
 }  // namespace
 
-FitOptions impatient(FitOptions options) {
-  options.max_states = std::min<std::uint64_t>(options.max_states, 70'000);
-  return options;
-}
-
 Ensemble make_ensemble(const Problem& problem, const Family& family, std::size_t most,
                        const FitOptions& options) {
   const std::vector<std::size_t> rows = sampled_rows(family, most, options.seed);
   const Family drawn = family.select(rows);
   const auto voters = free_experiments(problem);
   std::vector<State> starts(rows.size());
-  const std::vector<Fit> fits =
-      fit(problem, drawn, impatient(options),
-          [&](std::size_t i, const Witness& witness) { starts[i] = common_start(witness, voters); });
+  FitOptions brief = options;
+  brief.max_work = std::min(options.max_work, short_work);
+  const std::vector<Fit> fits = fit(problem, drawn, brief, [&](std::size_t i, const Witness& witness) {
+    starts[i] = common_start(witness, voters);
+  });
 
   std::vector<std::size_t> undecided;
   std::vector<Weight> scores;
@@ -104,11 +102,14 @@ std::optional<ClosestFit> best_fit(const Problem& problem, const Family& family,
   std::vector<std::tuple<Weight, std::size_t, std::size_t>> ranks;
   ClosestFit best;
   best.fitted = rows.size();
+  best.bound = std::numeric_limits<Weight>::max();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::size_t size = family.network_size(rows[i]);
     if (const auto& weight = fits[i].weight)
       ranks.emplace_back(score_of(*weight, size, options), size, rows[i]);
-    best.undecided += !fits[i].weight && fits[i].permissive_weight;
+    if (!fits[i].permissive_weight) continue;
+    best.undecided += !fits[i].weight;
+    best.bound = std::min(best.bound, score_of(fits[i].bound, size, options));
   }
   if (ranks.empty()) return std::nullopt;
   std::tie(best.score, std::ignore, best.row) = *std::min_element(ranks.begin(), ranks.end());

@@ -76,6 +76,8 @@ void declare(Parser& parser, workflow::FitRequest& request) {
   parser.add("--factor", request.factor, "Measurements are rounded to 1/FACTOR; even (default: 100)");
   parser.add("--max-states", request.limits.max_states, "A check that visits more states is undecided");
   parser.add("--max-memory", request.limits.max_memory_mb, "A check that needs more megabytes is undecided");
+  parser.add("--max-work", request.limits.max_work,
+             "A weight that takes more propagations is undecided (default: 10^9; 35,000,000 in a report)");
   parser.add("--threads", request.limits.threads, "0: all cores");
   declare_time_limit(parser, request.limits.time_limit);
   parser.add("--seed", request.seed, "For the search's random choices");

@@ -50,6 +50,7 @@ struct Findings {
   std::vector<std::vector<Link>> links{};  ///< By target, the commonest first.
   State linked{};                          ///< The nodes at either end of a link.
   std::optional<ClosestFit> best{};
+  bool undecided = false;  ///< There is no `best` because the limits left the weights open.
   std::vector<Contradiction> contradictions{};
   /// The networks whose best fits were all examined for `contradictions`; 0 if that was left undecided.
   std::size_t examined = 0;
@@ -58,8 +59,8 @@ struct Findings {
   Plots plots{};
 
   bool certain(const Link& link) const { return link.networks == family.size(); }
-  /// Whether a network is known that fits better than the one shown.
-  bool short_of_best() const { return best && provenance.standing.score.value_or(best->score) < best->score; }
+  /// Whether a network is known that fits better than any that was fitted.
+  bool short_of_best() const { return best && provenance.standing.score.value_or(best->bound) < best->bound; }
   /// The nodes that the graph and the table of regulators both have.
   bool listed(Node node) const {
     return linked[node] || std::ranges::binary_search(problem.data.readouts, node) ||

@@ -20,7 +20,9 @@ void put_fitted_network(std::string& html, const Findings& findings, const Close
       counted(best.fitted, "network"));
   if (best.fitted < findings.family.size() && best.score != findings.provenance.standing.score)
     html += " <b>They are a sample, and another listed network may fit better.</b>";
-  if (best.undecided) put(html, " The fit of {} was left undecided.", counted(best.undecided, "network"));
+  if (best.undecided) put(html, " The weight of {} is undecided.", counted(best.undecided, "network"));
+  if (best.bound < best.score && best.score != findings.provenance.standing.score)
+    html += " <b>An undecided network may fit better; raise <code>--max-work</code> to find out.</b>";
   const Network network = findings.family.network(best.row);
   put(html, R"(</p><details><summary>That network, of size {}</summary><ul class="columns">)",
       network.size());
@@ -117,6 +119,11 @@ void put_fit(std::string& html, const Findings& findings) {
   if (findings.plots.svg.empty()) return put(html, "<p>There are no experiments.</p>\n");
   if (findings.best)
     put_fitted_network(html, findings, *findings.best);
+  else if (findings.undecided)
+    html +=
+        "<p><b>The weight is undecided</b>, so only the measurements are shown. Raise "
+        "<code>--max-work</code> to find it, or else <code>--max-states</code> or "
+        "<code>--max-memory</code>.</p>\n";
   else
     html += "<p>No network's fit was found, so only the measurements are shown.</p>\n";
   put_contradictions(html, findings);

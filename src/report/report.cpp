@@ -55,16 +55,36 @@ void find_links(Findings& findings) {
   }
 }
 
+/// For when no weight of the sample was found quickly: the smallest network alone gets all the work allowed.
+void fit_smallest(Findings& findings) {
+  const ReportOptions& options = findings.options;
+  // No limit holds for permissive weights, so they tell a fit that is hard from one that cannot be.
+  FitOptions permissive = options;
+  permissive.semantics = Semantics::permissive;
+  const auto relaxed = best_fit(findings.problem, findings.family, options.fitted_networks, permissive);
+  if (!relaxed) return;
+  std::optional<ClosestFit>& best = findings.best;
+  best = best_fit(findings.problem, findings.family, 1, options);
+  findings.undecided = !best;
+  if (!best || relaxed->fitted == 1) return;
+  best->fitted = relaxed->fitted;
+  best->undecided = relaxed->fitted - 1;
+  best->bound = relaxed->score;
+}
+
 void find_fit(Findings& findings) {
   const ReportOptions& options = findings.options;
+  FitOptions brief = options;
+  brief.max_work /= 10;
   std::optional<ClosestFit>& best = findings.best;
-  best = best_fit(findings.problem, findings.family, options.fitted_networks, options);
+  best = best_fit(findings.problem, findings.family, options.fitted_networks, brief);
   // Under a tolerance the networks differ in score, and a sample can miss the best.
   if (findings.short_of_best() && best && best->fitted < findings.family.size())
-    if (auto overall = best_fit(findings.problem, findings.family, 0, options)) {
+    if (auto overall = best_fit(findings.problem, findings.family, 0, brief)) {
       best = std::move(overall);
       best->ties.resize(std::min(best->ties.size(), options.fitted_networks));
     }
+  if (!best) fit_smallest(findings);
   if (best) find_contradictions(findings, *best, options);
 }
 
@@ -93,6 +113,8 @@ Report make_report(const Problem& problem, const Family& networks, const Provena
     report.warnings.push_back(findings.drawing.omitted);
   }
   find_fit(findings);
+  if (findings.undecided)
+    report.warnings.emplace_back("No fit is drawn: the weight is undecided. Raise --max-work to find it.");
   if (options.curves && findings.best) find_curves(findings, findings.best->row, report);
   findings.plots = data_figure(findings);
   report.page = html_page(findings);

@@ -160,10 +160,12 @@ class Identifier {
     allow_grace();
     job_.report({"drawing the report"});
     const Record record(make_source("the record", result_.record));
+    ReportOptions options{options_};
+    options.max_work = request_.limits.max_work.value_or(report_work);
     Report report = make_report(
         problem(), result_.found.networks,
         provenance_of(result_.inputs, recorded_claims(record), recorded_standing(record), request_.command),
-        {options_});
+        options);
     if (job_.stopping()) result_.stop = job_.cause();
     finish(page, report.page);
     result_.warnings = std::move(report.warnings);

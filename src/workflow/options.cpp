@@ -19,6 +19,7 @@ void check_exclusive(const char* option, bool given, const char* other, bool oth
 void check_limits(const Limits& limits) {
   check_range("--threads", limits.threads, 0, 1024);
   check_range("--max-states", limits.max_states, 1);
+  check_range("--max-work", limits.max_work, 1);
   check_range("--max-memory", limits.max_memory_mb, 1, 1e9);
 }
 
@@ -60,6 +61,7 @@ FitOptions settle_options(const FitRequest& request, FitResult& result, const Jo
   options.size_price = result.size_price =
       result.price_from_data ? default_size_price(problem, options.factor) : request.size_price.value_or(0);
   options.max_states = request.limits.max_states;
+  options.max_work = request.limits.max_work.value_or(options.max_work);
   options.max_memory = request.limits.max_memory_mb << 20;
   options.threads = request.limits.threads;
   options.seed = request.seed;

@@ -146,9 +146,10 @@ void score_on_test(const PredictRequest& request, PredictResult& result, FitOpti
   const Problem& problem = result.inputs.problem;
   // The question is how close any trace comes, whatever its network's size.
   options.size_price = 0;
+  options.max_work = std::min(options.max_work, short_work);
   result.test_fit = best_fit(
       {problem.pkn, result.plan, {{}, {}, problem.constraints.control_nodes, problem.constraints.rest}},
-      result.networks, request.test_sample, impatient(options));
+      result.networks, request.test_sample, options);
   result.score = score(problem.data, result.plan, result.forecast.values,
                        result.test_fit ? &result.test_fit->witness.trace : nullptr, options.factor);
   if (!result.score->measurements)

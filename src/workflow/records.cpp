@@ -69,6 +69,7 @@ Json begin_record(const char* format, const FitRequest& request, const FitResult
   options["range_length"] = range.length;
   record["limits"] = {{"threads", request.limits.threads},
                       {"max_states", request.limits.max_states},
+                      {"max_work", to_json(request.limits.max_work)},
                       {"max_memory", request.limits.max_memory_mb}};
   record["seconds"] = result.seconds;
   record["peak_memory_mb"] = peak_memory_mb();

@@ -70,6 +70,7 @@ ReportResult report(const ReportRequest& request, const Monitor& monitor) {
   ReportResult result;
   const Study study = load_study(request, result, job);
   ReportOptions options{study.options, request.sample, request.max_edges.value_or(0), request.curves};
+  options.max_work = request.limits.max_work.value_or(report_work);
   if (request.assessment) options.assessment = read_assessment(request.assessment, result.inputs);
   if (request.controls) options.controls = read_controls(request.controls, result.inputs);
   Outputs outputs(result.inputs.paths());

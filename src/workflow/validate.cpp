@@ -216,7 +216,7 @@ std::string summary(const ValidateResult& result) {
     return one.verdict == Verdict::undecided && !one.weight;
   };
   if (std::ranges::any_of(validation.judgements(), unweighed))
-    text += "Raise --max-states or --max-memory to decide the rest.\n";
+    text += "Raise --max-work, --max-states or --max-memory to decide the rest.\n";
   return text;
 }
 

@@ -122,6 +122,13 @@ class ReportTest(CommandTest):
         self.boolfit("identify", *problem, "networks.csv", "--weight-tolerance", 30, "--family", "all")
         self.assertIn("has weight 0", self.page(*problem, "--sample", 1))
 
+    def test_a_weight_past_the_limit_of_work_is_undecided(self):
+        problem = (*self.dataset("planted"), "planted/truth.csv", *PAPER, "--max-work", 1)
+        done = self.boolfit("report", *problem, "-o", "page.html")
+        self.assertIn("the weight is undecided", done.stderr)
+        self.assertIn("The weight is undecided", self.read("page.html"))
+        self.assertNotIn("The fit shown", self.read("page.html"))
+
     def test_titles_tell_reports_apart(self):
         titles = set()
         for family in ("subset", "mincard"):

@@ -4,7 +4,8 @@
 namespace boolfit::brute {
 namespace {
 
-void check_fits(Case& test, bool unruly) {
+/// Returns how many weights were left undecided.
+std::size_t check_fits(Case& test, bool unruly) {
   const Problem& problem = test.problem;
   const FitOptions& options = test.options;
   const Family networks = random_networks(test, 8, unruly);
@@ -13,7 +14,10 @@ void check_fits(Case& test, bool unruly) {
   const WitnessSink sink = [&](std::size_t i, const Witness& witness) { witnesses[i] = witness; };
   const std::vector<Fit> fits = fit(problem, networks, options, certified ? sink : WitnessSink());
   REQUIRE(fits.size() == networks.size());
+  const bool limited =
+      options.max_states != FitOptions().max_states || options.max_work != FitOptions().max_work;
 
+  std::size_t undecided = 0;
   for (std::size_t i = 0; i < fits.size(); ++i) {
     const Network network = networks.network(i);
     INFO("network " << i << ": " << describe(network, problem.pkn));
@@ -23,13 +27,18 @@ void check_fits(Case& test, bool unruly) {
     const Weight exact = weight(problem, network, options.semantics, options.factor).value_or(no_weight);
     REQUIRE(found.permissive_weight.value_or(no_weight) == permissive);
     if (exact != no_weight) REQUIRE(found.bound <= exact);
-    if (!found.weight && options.max_states != FitOptions().max_states) continue;
+    if (!found.weight && limited) {
+      undecided += exact != no_weight;
+      continue;
+    }
     REQUIRE(found.weight.value_or(no_weight) == exact);
     if (exact == no_weight) continue;
 
     REQUIRE(found.true_positive() == (exact == permissive));
     REQUIRE(found.false_positive() == (exact > permissive));
-    REQUIRE(found.obstacle.has_value() == found.false_positive());
+    // The search for the obstacle can run out of work too.
+    if (found.obstacle || options.max_work == FitOptions().max_work)
+      REQUIRE(found.obstacle.has_value() == found.false_positive());
     if (found.obstacle)
       REQUIRE(found.obstacle->point + !ends_at_rest(problem.constraints.rest) <
               problem.data.experiments.at(found.obstacle->experiment).points.size());
@@ -38,6 +47,7 @@ void check_fits(Case& test, bool unruly) {
     REQUIRE(replay(problem, network, witnesses[i], options.semantics, options.factor) == exact);
     REQUIRE(found.rmse == Approx(rmse(problem.data, witnesses[i].trace, options.factor)).margin(1e-12));
   }
+  return undecided;
 }
 
 void check_ruly_fits(Case& test) { check_fits(test, false); }
@@ -66,6 +76,17 @@ TEST_CASE("weights with steady states", "[fit][constraints]") {
 TEST_CASE("a weight past the limit of states is undecided or right", "[fit]") {
   const auto adjust = [](Case& test) { test.options.max_states = test.dice.between(1, 4); };
   for_each_case(200, 0, adjust, check_unruly_fits);
+}
+
+TEST_CASE("a weight past the limit of work is undecided or right", "[fit]") {
+  std::size_t undecided = 0;
+  const auto adjust = [](Case& test) {
+    test.options.max_work = test.dice.between(1, 30);
+    // Tables of states take no propagations.
+    test.options.tuning.tabulated_nodes = 0;
+  };
+  for_each_case(100, 0, adjust, [&](Case& test) { undecided += check_fits(test, true); });
+  CHECK(undecided > 0);
 }
 
 TEST_CASE("suspect measurements", "[suspects]") {

@@ -7,9 +7,6 @@ namespace boolfit {
 
 inline void throw_if_cancelled(const FitOptions& options) { throw_if_cancelled(options.cancel); }
 
-/// For a fit that is only a means to an end: one that would take seconds is left undecided.
-FitOptions impatient(FitOptions options);
-
 /// Networks that are ready to run under new conditions.
 struct Ensemble {
   Family networks;
@@ -23,7 +20,8 @@ struct Ensemble {
 };
 
 /// Fits the family, or a seeded sample of `most` networks if it has more (0: all). Networks that break a
-/// steady-state constraint or have no resting state are left out. Throws InputError if none is left.
+/// steady-state constraint or have no resting state are left out. A fit gets `short_work` at most. Throws
+/// InputError if none is left.
 Ensemble make_ensemble(const Problem& problem, const Family& family, std::size_t most,
                        const FitOptions& options);
 
@@ -34,6 +32,7 @@ struct ClosestFit {
   Witness witness;
   std::size_t fitted = 0, undecided = 0;
   std::vector<std::size_t> ties;  ///< The rows of the fitted networks of this score, its own included.
+  Weight bound = 0;  ///< No fitted network scores less. Below `score` if an undecided one may be better.
 };
 
 /// Fits the smallest network, and a seeded sample that makes `most` in all. Empty if no weight was decided.

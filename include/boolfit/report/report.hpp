@@ -39,6 +39,10 @@ struct Provenance {
   std::vector<std::array<std::string, 3>> digests;  ///< Role, path and SHA-256.
 };
 
+/// The `max_work` of the commands' reports: some ten seconds.
+inline constexpr std::uint64_t report_work = 10 * short_work;
+
+/// Each fitted network gets a tenth of `max_work`. If that decides no weight, the smallest gets all of it.
 struct ReportOptions : FitOptions {
   std::size_t fitted_networks = 100;  ///< The most that are fitted to find the trace shown; 0: all.
   std::size_t max_edges = 0;          ///< In the drawing; 0 suits it to the networks' size.

@@ -30,7 +30,13 @@ struct FitOptions {
   /// A network's score is its weight plus this for each literal; see default_size_price().
   Weight size_price = 0;
   Tuning tuning{};
+  /// One search about a given network gives up, undecided, after so many propagations: checks that each keep
+  /// to `max_states` can still follow one another without end. Permissive weights are always found.
+  std::uint64_t max_work = 1'000'000'000;
 };
+
+/// A `max_work` of about a second, for a fit that is only a means to an end.
+inline constexpr std::uint64_t short_work = 3'500'000;
 
 struct Fit {
   /// Empty only if the work was cancelled, or the network breaks a steady-state constraint or has no
@@ -51,7 +57,7 @@ struct Fit {
 using WitnessSink = std::function<void(std::size_t, const Witness&)>;
 
 /// Finds the weight of each network, admissible or not, in parallel. The weights of large false positives
-/// that cannot be the best share one allowance of work, which grows with `max_states`, unless there is a
+/// that cannot be the best share one allowance of work, which grows with `max_work`, unless there is a
 /// sink.
 std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOptions& options,
                      const WitnessSink& sink = {});

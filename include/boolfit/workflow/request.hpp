@@ -11,6 +11,8 @@ struct Limits {
   std::optional<double> time_limit;
   std::uint64_t max_states = FitOptions().max_states;
   std::uint64_t max_memory_mb = FitOptions().max_memory >> 20;
+  /// See FitOptions. If it is not given, a report takes `report_work`.
+  std::optional<std::uint64_t> max_work{};
 };
 
 /// What every workflow that weighs networks is asked. An empty member is not given.

@@ -11,16 +11,13 @@ namespace {
 constexpr std::size_t cache_room = 20'000'000;
 constexpr std::uint64_t searches_per_subtree = 200;
 
-// Checks that each keep to the limit of states can still follow one another without end.
-std::uint64_t deadline_for(const Subtree& subtree) {
-  constexpr std::uint64_t work_per_state = 50, fewest_states = 40'000;
+}  // namespace
+
+std::uint64_t work_deadline(const Subtree& subtree) {
   const Instance& instance = subtree.instance();
   if (instance.semantics == Semantics::permissive) return unlimited;
-  const std::uint64_t states = std::clamp(instance.options.max_states, fewest_states, unlimited / 128);
-  return subtree.solver().work() + work_per_state * states;
+  return subtree.solver().work() + std::min(instance.options.max_work, unlimited / 2);
 }
-
-}  // namespace
 
 bool Evaluator::applies(const CacheEntry& entry, Node node, const std::vector<Mask>& function) const {
   const auto demand = std::partition_point(entry.demands.begin(), entry.demands.end(),
@@ -129,7 +126,7 @@ Evaluator::Verdict Evaluator::weigh(const Masks& network, Verdict known, Weight 
   if (known.bound == 0 && lenient_.timeline.rest == Rest::none) {
     Subtree& perfect = subtree(true);
     const Status status =
-        perfect.solve(perfect.functions().assume_network(network), 0, deadline_for(perfect));
+        perfect.solve(perfect.functions().assume_network(network), 0, work_deadline(perfect));
     if (status == Status::satisfiable) return {learn_solution(perfect), 0};
     if (status == Status::unknown || perfect.encoding.counters.undecided) return {};
     known.bound = learn_premises(perfect, perfect.solver().core()).bound = 1;
@@ -146,7 +143,7 @@ Evaluator::Verdict Evaluator::weigh(const Masks& network, Verdict known, Weight 
   search.score.begin(search.solver());
   Status status = known.bound > rival
                       ? Status::unsatisfiable
-                      : search.minimise(search.score, assumptions, target, deadline_for(search));
+                      : search.minimise(search.score, assumptions, target, work_deadline(search));
   if (status == Status::unsatisfiable && most < enough) {
     most = enough;
     const std::uint64_t start = search.solver().work();
@@ -182,7 +179,7 @@ std::optional<Obstacle> Evaluator::obstacle(const Masks& network, const Solution
     for (std::size_t i = 0; i < timeline.plateaus.size(); ++i)
       if (timeline.plateaus[i].point < end)
         assumptions.push_back(search.encoding.rest.at_least(timeline.plateaus[i], solution.fates[i]));
-    if (search.solve(assumptions, 0, deadline_for(search)) != Status::unsatisfiable ||
+    if (search.solve(assumptions, 0, work_deadline(search)) != Status::unsatisfiable ||
         search.encoding.counters.undecided)
       break;
     premises = search.solver().core();

@@ -9,6 +9,9 @@ namespace boolfit::search {
 /// A network as each node's terms.
 using Masks = std::vector<std::vector<Mask>>;
 
+/// The solver's work() at which a search that starts now has used up FitOptions::max_work.
+std::uint64_t work_deadline(const Subtree& subtree);
+
 /// Finds the weights of a family's networks under one semantics.
 ///
 /// A search leaves two things: a scenario, which every network that meets its demands follows too, and a

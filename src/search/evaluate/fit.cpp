@@ -12,6 +12,9 @@ namespace boolfit {
 namespace search {
 namespace {
 
+// The networks that cannot be the best get this fraction of `max_work` between them.
+constexpr std::uint64_t losers_divisor = 50;
+
 std::shared_ptr<const Trace> trace_of(const Evaluator::Verdict& verdict) {
   return {verdict.best, &verdict.best->witness.trace};
 }
@@ -158,7 +161,7 @@ std::vector<Fit> fit(const Problem& problem, const Family& networks, const FitOp
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
       NetworkWeigher weigher(instances, tabulator, networks,
-                             for_best || options.ceiling ? 0 : options.max_states / threads);
+                             for_best || options.ceiling ? 0 : options.max_work / losers_divisor / threads);
       for (std::size_t first = 0; (first = next.fetch_add(batch)) < pending.size();) {
         for (std::size_t i = first; i < std::min(first + batch, pending.size()) && !context.cancelled();
              ++i) {

@@ -5,6 +5,7 @@
 #include "boolfit/model/rest.hpp"
 #include "boolfit/search/fit.hpp"
 #include "search/enumerate/zdd/builder.hpp"
+#include "search/evaluate/evaluator.hpp"
 #include "search/optimise/branch_and_bound.hpp"
 
 namespace boolfit {
@@ -68,6 +69,7 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight sc
   const auto& observations = timeline.observations;
   enum Finding { missed, unsettled, matched };
   std::vector<std::array<bool, 3>> seen(observations.size());
+  bool gave_up = false;
   for (const auto& subtree : forest) {
     const auto conditions = [&](std::size_t i, int finding) -> std::array<Lit, 2> {
       const auto& [reads, point, payment, plateau] = observations[i];
@@ -78,10 +80,12 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight sc
           plateau ? subtree->encoding.rest.at_least(timeline.plateaus[*plateau], enough) : Lit::yes;
       return {met, with_value(held, finding == matched)};
     };
-    for (std::size_t i = 0; i < 3 * observations.size() && !context.cancelled(); ++i) {
+    for (std::size_t i = 0; i < 3 * observations.size() && !gave_up && !context.cancelled(); ++i) {
       const auto wanted = conditions(i / 3, static_cast<int>(i % 3));
-      if (seen[i / 3][i % 3] || wanted[1] == Lit::no || subtree->solve(wanted, 0) != Status::satisfiable)
-        continue;
+      if (seen[i / 3][i % 3] || wanted[1] == Lit::no) continue;
+      const Status status = subtree->solve(wanted, 0, work_deadline(*subtree));
+      gave_up = status == Status::unknown;
+      if (status != Status::satisfiable) continue;
       for (std::size_t j = 0; j < observations.size(); ++j)
         for (const int finding : {missed, unsettled, matched})
           seen[j][finding] |= std::ranges::all_of(conditions(j, finding),
@@ -91,7 +95,7 @@ Suspects find_suspects(const Problem& problem, const Family& networks, Weight sc
   }
 
   Suspects result;
-  result.proved = !context.cancelled() && context.counters().undecided == 0;
+  result.proved = !gave_up && !context.cancelled() && context.counters().undecided == 0;
   for (std::size_t i = 0; i < observations.size(); ++i) {
     if (!seen[i][missed] && !seen[i][unsettled]) continue;
     const Timeline::Point& point = timeline.points[observations[i].point];

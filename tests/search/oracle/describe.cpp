@@ -45,6 +45,7 @@ std::string describe_options(const IdentifyOptions& options) {
   if (options.true_positives) text += " --true-positives";
   if (options.max_states != FitOptions().max_states)
     text += fmt::format(" --max-states {}", options.max_states);
+  if (options.max_work != FitOptions().max_work) text += fmt::format(" --max-work {}", options.max_work);
   return text;
 }
 
