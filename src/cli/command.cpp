@@ -122,7 +122,9 @@ const std::vector<std::string>& command_line() {
   return running_host ? running_host->command_line : typed_arguments;
 }
 
-Host* current_host() { return running_host; }
+std::unique_ptr<Output> current_output() {
+  return running_host ? host_output(*running_host) : shell_output();
+}
 
 std::vector<Signature> signatures() {
   std::vector<Signature> all;

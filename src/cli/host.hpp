@@ -61,7 +61,4 @@ struct Host {
 /// does, and OptionError for wrong arguments.
 void run_hosted(Host& host);
 
-/// That of the command that this thread is running; null in the shell.
-Host* current_host();
-
 }  // namespace boolfit::cli

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <initializer_list>
 
 #include "command.hpp"
+#include "output.hpp"
 
 namespace boolfit::cli {
-
-/// Whether Ctrl-C or SIGTERM has come.
-bool interrupted();
 
 template <class Result>
 std::string record_of(const Result& result) {
@@ -26,13 +23,12 @@ std::string summary_of(const Request& request, const Result& result) {
     return summary(result);
 }
 
-/// What a command shows, and how it is stopped. If the command has a Host, all of it goes there.
+/// What a command shows, and how it is stopped. All of it goes through an Output.
 class Terminal {
  public:
   Terminal() = default;
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;
-  ~Terminal() { clear_progress(); }
 
   /// Declares `--json` and `--quiet`.
   void declare(Parser& parser);
@@ -56,19 +52,16 @@ class Terminal {
   /// The first half of that.
   template <class Result>
   void show_record(const Result& result) {
-    if (host_)
-      host_->record = record_of(result);
-    else if (json)
-      print(record_of(result));
+    output_->record(json, [&] { return record_of(result); });
   }
   /// What only a host takes, since a shell has it in files.
   void hand_over(Family&& networks, Pkn&& pkn);
-  void hand_over(const std::vector<std::pair<std::string, std::string>>& parts);
+  void hand_over(const Output::Parts& parts) { output_->take_parts(parts); }
 
   /// To the standard output, or to stderr if a file is going there.
   void print(std::string_view text);
   /// To stderr.
-  void note(std::string_view text);
+  void note(std::string_view text) { output_->note(text); }
   void warn(const std::vector<std::string>& warnings);
 
   bool json = false, quiet = false;
@@ -76,15 +69,8 @@ class Terminal {
   enum class InputSummary { printed, noted, hidden } input_summary = InputSummary::printed;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  void show_progress(const workflow::Progress& progress);
-  void clear_progress();
-
-  Host* host_ = current_host();
-  bool stdout_taken_ = false, progress_on_screen_ = false;
-  Clock::time_point start_ = Clock::now();
-  double next_progress_ = 1;
+  std::unique_ptr<Output> output_ = current_output();
+  bool stdout_taken_ = false;
 };
 
 inline ExitStatus status_of(workflow::Stop stop) { return stop == workflow::Stop::none ? success : stopped; }
