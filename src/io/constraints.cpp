@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+#include <set>
+
 #include "boolfit/io/table.hpp"
 #include "io/names.hpp"
 #include "io/row_splitter.hpp"
@@ -34,6 +37,74 @@ class OneLineEach {
   std::vector<std::size_t> lines_;
 };
 
+bool is_known_value(std::string_view cell) { return !cell.empty() && parse_flag(cell); }
+bool is_unknown_value(std::string_view cell) { return is_missing(cell) || parse_cell_number(cell) == -1.0; }
+bool is_state_value(std::string_view cell) { return is_known_value(cell) || is_unknown_value(cell); }
+
+/// A row of a file of steady states, from its first cell that is not empty.
+struct StateRow {
+  StateRow(std::size_t number, Cells cells) : line(number) {
+    const auto first = std::ranges::find_if_not(cells, &std::string_view::empty);
+    if (first == cells.end()) return;
+    name = *first;
+    values.assign(first + 1, cells.end());
+  }
+
+  auto filled() const { return values | std::views::filter(std::not_fn(&std::string::empty)); }
+  std::ptrdiff_t width() const { return std::ranges::distance(filled()); }
+  bool is_certain(NameIndex& names) const {
+    return std::ranges::any_of(filled(), is_state_value) && names.find(name, line);
+  }
+  /// Whether it is meant as a node's row, though its name or its values may be wrong.
+  bool is_likely(NameIndex& names) const {
+    return width() > 0 && (std::ranges::all_of(values, is_state_value) || names.find(name, line));
+  }
+
+  std::size_t line;
+  std::string name;
+  std::vector<std::string> values;
+};
+
+std::vector<StateRow> state_rows(const Source& source, NameIndex& names) {
+  auto first = find_header(source, [&](Cells cells) { return StateRow(0, cells).is_certain(names); });
+  if (!first) first = find_column_names(source);
+  std::vector<StateRow> rows;
+  RowSplitter splitter;
+  scan_all_rows(source, first ? first->separator : ' ', [&](std::size_t line, Cells cells) {
+    StateRow row(line, cells);
+    if (is_comment(row.name)) return;
+    // caspots splits at any white space, so typed files mix tabs and spaces.
+    if (row.name.contains(' ') && !names.find(row.name, line)) {
+      StateRow words(line, splitter.split(row.name, ' '));
+      if (words.is_certain(names)) {
+        words.values.append_range(row.values);
+        row = std::move(words);
+      }
+    }
+    rows.push_back(std::move(row));
+  });
+  return rows;
+}
+
+/// Where the title ends. A faulty first row must not pass for a part of it.
+std::size_t first_state_row(const std::vector<StateRow>& rows, NameIndex& names) {
+  const auto certain = std::ranges::find_if(rows, [&](const StateRow& row) { return row.is_certain(names); });
+  const auto first = std::find_if(rows.begin(), certain, [&](const StateRow& row) {
+    return row.is_likely(names) && (certain == rows.end() || row.width() == certain->width() ||
+                                    row.values.size() == certain->values.size());
+  });
+  return first - rows.begin();
+}
+
+/// The positions among the rows' values at which any row has something.
+std::set<std::size_t> filled_columns(std::span<const StateRow> rows) {
+  std::set<std::size_t> columns;
+  for (const StateRow& row : rows)
+    for (std::size_t i = 0; i < row.values.size(); ++i)
+      if (!row.values[i].empty()) columns.insert(i);
+  return columns;
+}
+
 }  // namespace
 
 std::vector<PartialFunction> read_partial_functions(const Source& source, const Pkn& pkn) {
@@ -65,39 +136,39 @@ std::vector<PartialFunction> read_partial_functions(const Source& source, const 
   return functions;
 }
 
-std::vector<std::vector<Literal>> read_fixpoints(const Source& source, const Pkn& pkn) {
+std::vector<std::vector<Literal>> read_fixpoints(const Source& source, const Pkn& pkn, Notes* notes) {
   OneLineEach nodes(pkn, source);
-  std::vector<std::vector<Literal>> fixpoints;
-  RowSplitter splitter;
-  Lines lines(source.text);
-  for (Line line; lines.next(line);) {
-    if (is_blank_or_comment(line.text)) continue;
-    std::vector<std::string_view> cells;
-    for (const char separator : {'\t', ';', ',', ' '}) {
-      cells = separator == ' ' ? splitter.words(line.text, separator) : splitter.split(line.text, separator);
-      const bool is_name =
-          !cells.empty() && (cells[0].find(' ') == cells[0].npos || nodes.names.find(cells[0], line.number));
-      if (cells.empty() ||
-          (is_name && cells.size() > 1 && parse_number(cells[1]) && parse_number(cells.back())))
-        break;
-    }
-    if (cells.empty() && !line.text.contains('"')) continue;
-    if (cells.size() < 2)
-      source.fail(line.number, "expected a node's name, then 0, 1 or -1 for each steady state");
-    if (fixpoints.empty()) fixpoints.resize(cells.size() - 1);
-    if (cells.size() - 1 != fixpoints.size())
-      source.fail(line.number, fmt::format("{}, but the rows above have {}; write -1 where one is unknown",
-                                           counted(cells.size() - 1, "value"), fixpoints.size()));
-    const Node node = nodes.claim(cells[0], line.number);
-    for (std::size_t i = 1; i < cells.size(); ++i) {
-      const auto value = parse_number(cells[i]);
-      if (value == 0.0 || value == 1.0)
-        fixpoints[i - 1].push_back({node, value == 1.0});
-      else if (value != -1.0)
-        source.fail(line.number, fmt::format("{} must be 0, 1 or -1 (unknown)", quote(cells[i])));
-    }
+  const std::vector<StateRow> all = state_rows(source, nodes.names);
+  const std::size_t title = first_state_row(all, nodes.names);
+  const std::span rows = std::span(all).subspan(title);
+  if (rows.empty())
+    source.fail(0,
+                "no steady state in this file; each row needs a node's name, then 0, 1 or -1 for each state, "
+                "between commas, semicolons, tabs or spaces");
+  if (title && notes)
+    notes->push_back(fmt::format("Steady states: {} above line {} skipped as a title", counted(title, "row"),
+                                 rows.front().line));
+
+  const std::set<std::size_t> columns = filled_columns(rows);
+  const std::size_t width = *columns.rbegin() + 1;
+  std::vector<std::vector<Literal>> fixpoints(columns.size());
+  for (const StateRow& row : rows) {
+    if (is_state_value(row.name) && !nodes.names.find(row.name, row.line))
+      source.fail(row.line, "this row does not start with a node's name");
+    const Node node = nodes.claim(row.name, row.line);
+    for (const std::string& cell : row.values)
+      if (!is_state_value(cell))
+        source.fail(
+            row.line,
+            fmt::format("{} must be 0, 1 or -1 (unknown){}", quote(cell),
+                        nodes.names.find(cell, row.line) ? "; give each node a row, not a column" : ""));
+    if (row.values.size() < width)
+      source.fail(row.line, fmt::format("{}, but other rows have {}; write -1 where one is unknown",
+                                        counted(row.values.size(), "value"), width));
+    for (const auto [state, column] : std::views::enumerate(columns))
+      if (const std::string& cell = row.values[column]; is_known_value(cell))
+        fixpoints[state].push_back({node, parse_flag(cell) == true});
   }
-  if (fixpoints.empty()) source.fail(0, "no steady state in this file");
   for (auto& fixpoint : fixpoints) std::sort(fixpoint.begin(), fixpoint.end());
   return fixpoints;
 }

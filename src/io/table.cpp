@@ -31,6 +31,10 @@ class RawRows {
     lines_.next(line_);
   }
 
+  /// From the top of the file.
+  RawRows(const Source& source, char separator)
+      : source_(source), separator_(separator), lines_(source.text) {}
+
   /// Null after the last.
   std::vector<std::string_view>* next() {
     while (lines_.next(line_)) {
@@ -177,6 +181,12 @@ std::size_t scan_rows(const Source& source, const Header& header,
     visit(rows.line(), cells);
   }
   return comments;
+}
+
+void scan_all_rows(const Source& source, char separator,
+                   const std::function<void(std::size_t line, Cells)>& visit) {
+  RawRows rows(source, separator);
+  while (const auto* const cells = rows.next()) visit(rows.line(), *cells);
 }
 
 void note_comments(std::size_t count, Notes& notes) {

@@ -70,7 +70,7 @@ void read_constraints(const ProblemRequest& request, Inputs& inputs) {
     notes.push_back("Constraint: " + counted(constraints.partial_functions.size(), "partial function"));
   }
   if (request.fixpoints) {
-    constraints.fixpoints = read_fixpoints(*inputs.read("fixpoints", request.fixpoints), pkn);
+    constraints.fixpoints = read_fixpoints(*inputs.read("fixpoints", request.fixpoints), pkn, &notes);
     notes.push_back("Constraint: " + counted(constraints.fixpoints.size(), "steady state"));
   }
   if (!request.reading.control_nodes.empty()) {

@@ -188,13 +188,39 @@ TEST_CASE("caspots' side files") {
   CHECK(functions[1].terms.empty());
   CHECK_THROWS_WITH(partial("d = b"), Contains("p:1: the PKN has no edge b 1 d"));
   CHECK_THROWS_WITH(partial("d = a\nd = c"), Contains("already in line 1"));
+}
 
+TEST_CASE("Steady states in untidy files") {
+  const Pkn pkn = sif("a 1 d\nb -1 d\nc 1 d\n");
+  Notes notes;
   const auto fixpoints = [&](const char* text) {
-    return formula(read_fixpoints(make_source("f", text), pkn), pkn);
+    return formula(read_fixpoints(make_source("f", text), pkn, &notes), pkn);
   };
-  CHECK(fixpoints(GENERATE("b 0 -1\na  1\t0\n", "b,0,-1\r\n\r\na,1,0")) == "a & !b | !a");
+  for (const char* text :
+       {"b 0 -1\na  1\t0\n", "b 0 -1\na\t1\t0\n", "b,0,-1\r\n\r\na,1,0", "# states\nb;0,0;-1,0\na;1,0;0,0\n",
+        ",b,0,,-1,\n,a,1,,0,\n,,,,,\n", "b,0,\na,1,0\n", "\"B\"\tFALSE\tNA\n\"A\"\tTRUE\tFALSE\n"}) {
+    INFO(text);
+    CHECK(fixpoints(text) == "a & !b | !a");
+  }
+  CHECK(notes.empty());
+  for (const char* text :
+       {"Steady states, May 2024\n\nb;0;-1\na;1;0\n", "Table 1\nb 0 -1\na 1 0\n",
+        "node,on,off\nb,0,-1\na,1,0\n", ",0,1\nb,0,-1\na,1,0\n", "\"V1\" \"V2\"\n\"b\" 0 -1\n\"a\" 1 0\n"}) {
+    INFO(text);
+    notes.clear();
+    CHECK(fixpoints(text) == "a & !b | !a");
+    CHECK_THAT(notes.at(0), Contains("1 row above line"));
+  }
+  CHECK(fixpoints("a 1") == "a");
+
   CHECK_THROWS_WITH(fixpoints("a 1 0\nb 1\n"), Contains("f:2: 1 value"));
   CHECK_THROWS_WITH(fixpoints("a 2\n"), Contains("must be 0, 1 or -1"));
+  CHECK_THROWS_WITH(fixpoints("a,on,off\nb,1,0\n"), Contains("f:1:") && Contains("must be 0, 1 or -1"));
+  CHECK_THROWS_WITH(fixpoints("aa,1,0\nb,1,0\n"), Contains("f:1: the PKN has no node"));
+  CHECK_THROWS_WITH(fixpoints("aa,1,\nb,1,0\n"), Contains("f:1: the PKN has no node"));
+  CHECK_THROWS_WITH(fixpoints("a,1,0\n,1,0\n"), Contains("f:2: this row does not start with a node's name"));
+  CHECK_THROWS_WITH(fixpoints("a,b\n1,0\n"), Contains("give each node a row"));
+  CHECK_THROWS_WITH(fixpoints("a|1|0\n"), Contains("between commas"));
 }
 
 TEST_CASE("Output appears whole or not at all") {

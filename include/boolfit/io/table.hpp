@@ -39,6 +39,9 @@ std::optional<Header> find_column_names(const Source& source);
 /// numbers.
 std::size_t scan_rows(const Source& source, const Header& header,
                       const std::function<void(std::size_t line, Cells)>& visit);
+/// Visits every row of the file that is not blank, for a table whose columns need no names.
+void scan_all_rows(const Source& source, char separator,
+                   const std::function<void(std::size_t line, Cells)>& visit);
 void note_comments(std::size_t count, Notes& notes);
 
 /// Reads the numbers of one table, with decimal points or commas. Refuses a mark that may group thousands.
