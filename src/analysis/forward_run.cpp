@@ -14,25 +14,34 @@ State untreated_end(const Problem& problem, const Network& network) {
   return resting_state(network, untreated, State(problem.pkn.size()), random);
 }
 
+/// A readout's readings after time 0.
+struct LaterReadings {
+  bool any = false, last = false;
+  bool changed = false;  ///< From the reading at time 0, or from `before` if there is none.
+};
+
+LaterReadings later_readings(const Experiment& experiment, Node node, bool before, int factor) {
+  LaterReadings later;
+  for (std::size_t t = 0; t < experiment.points.size(); ++t) {
+    const std::optional<double> value = measured(experiment.points[t], node);
+    if (!value) continue;
+    const bool reading = Reading(*value, factor).value;
+    if (t == 0)
+      before = reading;
+    else
+      later = {true, reading, later.changed || reading != before};
+  }
+  return later;
+}
+
 void compare_series(const Problem& problem, const Experiment& experiment, const Outlook& outlook,
                     const PlateState& start, std::size_t well, int factor, ForwardRun& run) {
   const auto here = [&](Wells wells) -> bool { return (wells >> well) & 1; };
   for (const Node node : problem.data.readouts) {
     if (experiment.clamp(node) || std::ranges::contains(problem.constraints.control_nodes, node)) continue;
-    std::optional<bool> last;
-    bool before = here(start[node]), changed = false;
-    for (std::size_t t = 0; t < experiment.points.size(); ++t) {
-      const std::optional<double> value = measured(experiment.points[t], node);
-      if (!value) continue;
-      const bool reading = Reading(*value, factor).value;
-      if (t == 0)
-        before = reading;
-      else
-        last = reading;
-      changed |= reading != before;
-    }
-    if (!last) continue;
-    const bool same = here(outlook.may_end[*last][node]), other = here(outlook.may_end[!*last][node]);
+    const auto [any, last, changed] = later_readings(experiment, node, here(start[node]), factor);
+    if (!any) continue;
+    const bool same = here(outlook.may_end[last][node]), other = here(outlook.may_end[!last][node]);
     ++run.series;
     run.matched += same && !other;
     run.open += same && other;

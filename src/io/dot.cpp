@@ -14,6 +14,14 @@ std::string dot_label(std::string_view text) {
   return label;
 }
 
+bool is_constant(const Function& function) { return constant_value(function).has_value(); }
+
+const char* constant_suffix(const Function& function) {
+  const auto constant = constant_value(function);
+  if (!constant) return "";
+  return *constant ? " = 1" : " = 0";
+}
+
 }  // namespace
 
 std::string dot_text(const Network& network, const Pkn& pkn) {
@@ -22,7 +30,7 @@ std::string dot_text(const Network& network, const Pkn& pkn) {
   std::size_t gates = 0;
   for (Node target = 0; target < pkn.size(); ++target) {
     if (!network.functions[target].empty()) shown[target] = true;
-    if (constant_value(network.functions[target])) continue;
+    if (is_constant(network.functions[target])) continue;
     for (const Term& term : network.functions[target]) {
       const std::string head = term.size() > 1 ? fmt::format("and{}", ++gates) : fmt::format("n{}", target);
       if (term.size() > 1)
@@ -35,14 +43,10 @@ std::string dot_text(const Network& network, const Pkn& pkn) {
     }
   }
   std::string text = "digraph network {\n  node [shape=box, style=rounded, fontname=Helvetica];\n";
-  for (Node node = 0; node < pkn.size(); ++node) {
-    const auto constant = constant_value(network.functions[node]);
+  for (Node node = 0; node < pkn.size(); ++node)
     if (shown[node])
       text += fmt::format("  n{} [label=\"{}{}\"];\n", node, dot_label(pkn.name(node)),
-                          !constant   ? ""
-                          : *constant ? " = 1"
-                                      : " = 0");
-  }
+                          constant_suffix(network.functions[node]));
   return text + edges + "}\n";
 }
 

@@ -72,20 +72,24 @@ std::string NameIndex::nearest(std::string_view name) const {
   return "nearest: " + listing(names);
 }
 
-std::optional<Literal> NameIndex::literal(std::string_view text, std::size_t line) {
-  if (text.starts_with('!'))
-    if (const auto node = find(trim(text.substr(1)), line)) return Literal{*node, false};
-  if (const auto node = find(text, line)) return Literal{*node, true};
-  return std::nullopt;
+bool NameIndex::read_literal(std::string_view text, std::size_t line, Literal& literal) {
+  const auto negated = text.starts_with('!') ? find(trim(text.substr(1)), line) : std::nullopt;
+  const auto node = negated ? negated : find(text, line);
+  if (node) literal = {*node, !negated};
+  return node.has_value();
 }
 
-Term NameIndex::term(std::string_view text, Node target, std::size_t line) {
+std::size_t NameIndex::most_parts() {
   if (!most_pluses_) {
     most_pluses_ = 0;
     for (const std::string& name : pkn_.names())
       most_pluses_ = std::max<std::size_t>(*most_pluses_, std::count(name.begin(), name.end(), '+'));
   }
-  const std::size_t longest = *most_pluses_ + 1;
+  return *most_pluses_ + 1;
+}
+
+Term NameIndex::term(std::string_view text, Node target, std::size_t line) {
+  const std::size_t longest = most_parts();
   std::vector<std::size_t> starts{0};
   for (std::size_t i = 0; i <= text.size(); ++i)
     if (i == text.size() || text[i] == '+') starts.push_back(i + 1);
@@ -99,9 +103,9 @@ Term NameIndex::term(std::string_view text, Node target, std::size_t line) {
     readings[0].count = 1;
     for (std::size_t to = 1; to < starts.size(); ++to) {
       for (std::size_t from = to - std::min(to, longest); from < to; ++from) {
-        const auto last = readings[from].count ? literal(parts(from, to), line) : std::nullopt;
-        if (last && (!along_edges || is_edge(pkn_, *last, target)))
-          readings[to] = {std::min(2, readings[to].count + readings[from].count), from, *last};
+        if (Literal last; readings[from].count && read_literal(parts(from, to), line, last) &&
+                          (!along_edges || is_edge(pkn_, last, target)))
+          readings[to] = {std::min(2, readings[to].count + readings[from].count), from, last};
       }
     }
     if (readings.back().count) break;

@@ -24,7 +24,10 @@ class NameIndex {
   std::string nearest(std::string_view name) const;
 
  private:
-  std::optional<Literal> literal(std::string_view text, std::size_t line);
+  /// Not an optional, which in the loops of term() takes clang-tidy a quarter of a minute.
+  bool read_literal(std::string_view text, std::size_t line, Literal& literal);
+  /// Of any node's name, between `+` signs.
+  std::size_t most_parts();
 
   const Pkn& pkn_;
   const Source& source_;
