@@ -32,8 +32,9 @@ namespace boolfit {
   X(listed_regulators,        5, 0, 8,       "list all terms of a node with so few regulators")               \
   X(listed_extensions,        3, 0, 8,       "list all terms of a class with so few further regulators")      \
   X(crowded_regulators,      11, 1, 64,      "past so many, ask which literal tells moments apart; most: never") \
-  X(fewest_turns,             4, 1, 24,      "count the turns of a readout that turns this often")            \
+  X(fewest_turns,             2, 1, 24,      "count the turns of a readout that turns this often")            \
   X(most_turns,              24, 0, 24,      "and up to so many")                                             \
+  X(departures,               1, 0, 1,       "trace each change from the resting state back to a treatment")  \
   X(unchecked_events,         4, 1, 8,       "changes of a node in one step before states are searched")      \
   /* Optimisation */                                                                                           \
   X(large_cells,         10'000, 0, 1 << 30, "avoid starting afresh past so many nodes times points; most: never") \
@@ -46,10 +47,11 @@ namespace boolfit {
   X(annealing_share,         50, 0, 1'000,   "the time of local search, as a percentage of the solver's")      \
   X(annealing_edits,         20, 1, 1'000,   "edits for each edge in the shortest cycle of annealing")         \
   X(annealing_delay,  3'000'000, 0, 1 << 30, "ticks before local search begins, 10 times that without a rest rule")  \
-  X(neighbourhood_share,     50, 0, 100,     "the percentage of that time which goes to large neighbourhoods")   \
+  X(neighbourhood_share,     25, 0, 100,     "the percentage of that time which goes to large neighbourhoods")   \
   X(neighbourhood_delay,  2'000, 0, 1 << 20, "ticks of annealing for each node and time point before the first") \
   X(neighbourhood_work,      50, 1, 1 << 20, "propagations for each node and time point in one of them")       \
   X(splitting,                1, 0, 1,       "split a subtree or a cube whose search is slow")                \
+  X(racing,                   1, 0, 1,       "let idle threads search copies of a subtree for the same core")   \
   X(slice_work,          50'000, 1, 1 << 30, "propagations between thoughts of splitting and sharing")        \
   /* Enumeration */                                                                                            \
   X(box_terms,               32, 0, 32,      "terms that one node may choose from in a box")                  \

@@ -33,6 +33,7 @@ Encoding::Encoding(const Instance& given)
       turns(*this),
       events(*this),
       rest(*this),
+      departures(*this),
       paths(*this) {}
 
 Encoding::Encoding(const Encoding& other)
@@ -46,9 +47,10 @@ Encoding::Encoding(const Encoding& other)
       turns(other.turns),
       events(other.events),
       rest(other.rest),
+      departures(other.departures),
       paths(other.paths) {
-  for (Encoder* const encoder :
-       std::initializer_list<Encoder*>{&functions, &steady_states, &traces, &turns, &events, &rest, &paths})
+  for (Encoder* const encoder : std::initializer_list<Encoder*>{&functions, &steady_states, &traces, &turns,
+                                                                &events, &rest, &departures, &paths})
     encoder->belong_to(*this);
 }
 
@@ -75,6 +77,8 @@ Lit Encoding::sees(Moment moment, Node target, Literal regulator) {
       return steady_states.sees(moment, regulator);
     case Moment::ever:
       return turns.sees(moment, regulator);
+    case Moment::departure:
+      return departures.sees(moment, regulator);
     case Moment::event:
       return events.sees(moment, target, regulator);
     default:
@@ -114,7 +118,12 @@ bool Encoding::unfold(Lit goal) {
     case gives:
       rest.unfold(goal);
       break;
+    case departure:
+      departures.unfold(goal);
+      break;
     case none:
+    case visit:
+    case cause:
     case cover:
     case precedes:
       assert(!"only a goal is unfolded");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "search/counters.hpp"
+#include "search/encoding/departures.hpp"
 #include "search/encoding/events.hpp"
 #include "search/encoding/functions.hpp"
 #include "search/encoding/path_checker.hpp"
@@ -48,6 +49,7 @@ class Encoding {
   TurnEncoder turns;
   EventEncoder events;
   RestEncoder rest;
+  DepartureEncoder departures;
   PathChecker paths;
 
   LargeVector<std::uint32_t> marks;  ///< By literal, all 0: room for scenario_of() to work in.

@@ -47,6 +47,9 @@ struct Meaning {
     start,  // RestEncoder
     outcome,
     gives,
+    departure,  // DepartureEncoder
+    visit,
+    cause,
   };
 
   Kind kind = Kind::none;
@@ -58,15 +61,16 @@ using Kind = Meaning::Kind;
 /// When a function is evaluated. Encoding::sees() says what its regulators can be then.
 struct Moment {
   enum Kind : std::uint32_t {
-    step,      ///< In a step's meta-state.
-    corner,    ///< In one state of that.
-    fixpoint,  ///< In a given steady state.
-    event,     ///< When a node changes.
-    ever,      ///< At any time of an experiment.
-    rest,      ///< In the resting state.
-    surely,    ///< In every state of an outcome.
-    possibly,  ///< In some state of an outcome.
-    cofactor,  ///< One of the last two, with some regulators given.
+    step,       ///< In a step's meta-state.
+    corner,     ///< In one state of that.
+    fixpoint,   ///< In a given steady state.
+    event,      ///< When a node changes.
+    ever,       ///< At any time of an experiment.
+    departure,  ///< The same, or in its outcome, under the start rule.
+    rest,       ///< In the resting state.
+    surely,     ///< In every state of an outcome.
+    possibly,   ///< In some state of an outcome.
+    cofactor,   ///< One of the last two, with some regulators given.
   };
 
   static Moment unpack(std::uint32_t packed) { return {static_cast<Kind>(packed & 15), packed >> 4}; }

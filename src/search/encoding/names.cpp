@@ -36,7 +36,11 @@ std::optional<Name> name_of(const Encoding& encoding, Lit lit, std::span<const s
     case Kind::active:
     case Kind::outcome:
     case Kind::gives:
+    case Kind::departure:
+    case Kind::visit:
       return named(a, b, 0);
+    case Kind::cause:
+      return named(ids[a], b, 0);
     case Kind::tally: {
       const TurnEncoder::Tally& tally = encoding.turns.tallies()[a];
       return named(pack(tally.gives), tally.first, std::uint64_t{tally.times} << 32 | tally.regulator);

@@ -72,6 +72,7 @@ Lit RestEncoder::sees(Moment moment, Node target, Literal regulator) {
 void RestEncoder::unfold_outcome(Lit goal, Literal literal, std::uint32_t point) {
   const bool fixed = !positive(goal);
   if (fixed) literal = !literal;
+  encoding_->departures.link(goal, literal, point);
   const Lit given = gives(literal, point, fixed), anyway = fixed ? Lit::no : stays(literal, point);
   solver_->entail(goal, {anyway, given, ~functions().has_function(literal.node)});
   solver_->require(goal, {anyway, given, traces().state(literal, point)});

@@ -128,6 +128,7 @@ void TraceEncoder::unfold(Lit goal) {
   switch (kind) {
     case Meaning::Kind::value: {
       const Literal taken{subject, positive(goal)};
+      encoding_->departures.link(goal, taken, when);
       solver_->require(goal, {state(taken, when - 1), encoding_->change(taken, when - 1)});
       break;
     }

@@ -56,11 +56,15 @@ void Objective::stratify(Solver& solver) {
 // Dear soft literals come first, so that cores raise the bound in large steps. That takes a model for each
 // stratum, which a large problem can afford only if its cores are wide.
 void Objective::widen(Solver& solver) {
+  // The model in hand would do for every stratum above the dearest literal that it pays for.
+  Weight paid = 0;
+  for (const SoftLiteral& soft : soft_literals_)
+    if (soft.weight < threshold_ && solver.is_true(soft.lit)) paid = std::max(paid, soft.weight);
   solver.reset();
   if (add_totalizers(solver)) return;
-  Weight next = 0;
+  Weight next = paid;
   for (const SoftLiteral& soft : soft_literals_)
-    if (soft.weight < threshold_ && !solver.never(soft.lit)) next = std::max(next, soft.weight);
+    if (!paid && soft.weight < threshold_ && !solver.never(soft.lit)) next = std::max(next, soft.weight);
   threshold_ = stratified_ ? next / 2 + 1 : 1;
   for (const SoftLiteral& soft : soft_literals_) enforce(solver, soft);
 }
