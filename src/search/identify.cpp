@@ -74,8 +74,8 @@ class Identifier {
     context_.report(progress_);
   }
 
-  // Leaves no subtree if the run is stopped first.
-  void plant(Timeline timeline) {
+  // Returns false if the run is stopped first.
+  bool plant(Timeline timeline) {
     forest_.clear();
     timeline_ = std::move(timeline);
     instance_ =
@@ -87,12 +87,13 @@ class Identifier {
     instance_->sized |= options_.size_price > 0;
     if (heuristics_ && Heuristics::leads(*instance_)) {
       heuristics_->lead([&] { report_bound(0); });
-      if (context_.cancelled()) return;
+      if (context_.cancelled()) return false;
     }
     Subtree& subtree = *forest_.emplace_back(std::make_unique<Subtree>(*instance_));
     // With the weight given, larger networks have no bearing on the answer.
     if (options_.force_weight && options_.force_size)
       subtree.size_limit.cap(subtree.solver(), static_cast<Weight>(*options_.force_size + size_tolerance()));
+    return true;
   }
 
   bool drops_many_points(const Timeline& timeline) const {
@@ -163,9 +164,9 @@ class Identifier {
       const Weight room = timeline.firm_weight - 1 - options_.weight_tolerance;
       if (options_.force_weight.value_or(proved_bound_) > room) continue;
       if (leniency == Leniency::outside_long_runs && !drops_many_points(timeline)) continue;
-      plant(std::move(timeline));
       task.ceiling = room;
-      optimum = forest_.empty() ? Optimum{0, false} : optimise(forest_, task, incumbent_, context_);
+      optimum =
+          plant(std::move(timeline)) ? optimise(forest_, task, incumbent_, context_) : Optimum{0, false};
       if (!forest_.empty() || !optimum.finished || options_.force_weight || leniency == Leniency::all) break;
       proved_bound_ = room + 1;
     }

@@ -3,7 +3,9 @@
 #include "boolfit/model/error.hpp"
 #include "cases.hpp"
 #include "oracle/planted.hpp"
-#include "search/enumerate/exchange.hpp"
+#include "search/optimise/incumbent.hpp"
+#include "search/optimise/local/simulator.hpp"
+#include "search/optimise/race.hpp"
 
 namespace boolfit::brute {
 namespace {
@@ -143,6 +145,79 @@ TEST_CASE("threads that overflow the exchange find the same family", "[technique
   options.tuning.slice_work = 300;
   options.tuning.exchange_backlog = 1;
   require_same_census(problem, alone, boolfit::identify(problem, options));
+}
+
+TEST_CASE("runners that take turns in a race find the optimum", "[techniques]") {
+  using namespace search;
+  const Problem problem = plant({20, 10, 5, 4, Rest::both, 7}).problem;
+  const IdentifyOptions options = counting();
+  const Space space(problem, 0, true);
+  const Timeline timeline(problem, space, options, Leniency::all);
+  const Instance instance{problem, space, timeline, options, options.semantics};
+  Context context(options);
+  Race race(&Subtree::score, context);
+  Race::Runner runners[] = {Race::Runner(0), Race::Runner(1)};
+  std::unique_ptr<Subtree> owned = std::make_unique<Subtree>(instance), other;
+  owned->score.begin(owned->solver());
+  const auto lap = [](Subtree& subtree, std::uint64_t work) {
+    return subtree.minimise(subtree.score, {}, {[] { return Weight{1} << 40; }, [](Weight) {}},
+                            subtree.solver().work() + work);
+  };
+  // The owner stops short of the end, so that the result must be handed to it.
+  for (int round = 0; race.meet(runners[0], owned) == Status::unknown; ++round) {
+    if (round < 20) REQUIRE(lap(*owned, 500) == Status::unknown);
+    race.meet(runners[1], other);
+    if (const Status status = lap(*other, 500); status != Status::unknown)
+      race.finish(std::exchange(other, nullptr), status);
+  }
+  CHECK(context.counters().imported_clauses > 0);
+  CHECK(owned->score.bound() == boolfit::identify(problem, options).score.value_or(no_weight));
+}
+
+TEST_CASE("threads that race find the same family", "[techniques][threads]") {
+  const Problem problem = plant({14, 8, 4, 4, Rest::both, 7}).problem;
+  IdentifyOptions options = counting();
+  options.size_price = 5;
+  const Identification alone = boolfit::identify(problem, options);
+  options.threads = 4;
+  options.tuning.slice_work = 300;
+  options.tuning.annealing_delay = 0;
+  require_same_census(problem, alone, boolfit::identify(problem, options));
+}
+
+TEST_CASE("the simulator takes the timing of a trace that it would not find by itself", "[techniques]") {
+  using namespace search;
+  // The readout rises late and falls again, so its hidden brake must wait.
+  Problem problem;
+  const Node stimulus = problem.pkn.add_node("s"), brake = problem.pkn.add_node("b"),
+             readout = problem.pkn.add_node("r");
+  problem.pkn.add_edge({stimulus, true}, brake);
+  problem.pkn.add_edge({stimulus, true}, readout);
+  problem.pkn.add_edge({brake, false}, readout);
+  problem.data.stimuli = {stimulus};
+  problem.data.readouts = {readout};
+  problem.constraints.rest = Rest::both;
+  Experiment& experiment = problem.data.experiments.emplace_back();
+  experiment.clamps = {{stimulus, true}};
+  for (const double level : {0, 0, 0, 1, 0, 0, 0, 0, 0})
+    experiment.points.push_back({static_cast<double>(experiment.points.size()), {{readout, level}}});
+  const IdentifyOptions options = counting();
+  const Space space(problem, 0, true);
+  const Timeline timeline(problem, space, options, Leniency::all);
+  const Instance instance{problem, space, timeline, options, options.semantics};
+  Subtree subtree(instance);
+  subtree.score.begin(subtree.solver());
+  REQUIRE(subtree.minimise(subtree.score, {}, {[] { return Weight{0}; }, [](Weight) {}}, unlimited) ==
+          Status::satisfiable);
+  Solution solution = solution_of(subtree);
+  settle(solution.witness, space.network(solution.terms), instance);
+
+  const Schedule schedule(instance);
+  Simulator simulator(instance, schedule);
+  simulator.load(solution.terms, solution.witness.rest);
+  REQUIRE(simulator.score() > 0);
+  simulator.follow(solution.witness);
+  CHECK(simulator.score() == 0);
 }
 
 TEST_CASE("following a network that is not the best stops the search", "[techniques]") {

@@ -178,7 +178,17 @@ void Solver::save_target_phases() {
     target_phases_.push_back(with_value(Lit{2 * var}, is_true(Lit{2 * var})));
 }
 
+void Solver::diverge(unsigned number) {
+  reset();
+  // Multiples of the golden ratio keep apart.
+  if (!roots_.empty()) sweep_reach_ = (sweep_reach_ + number * roots_.size() * 618 / 1000) % roots_.size();
+  for (Variable& state : variables_) state.activity = 0, state.heap_position = 0;
+  heap_.resize(1);
+}
+
 void Solver::follow_target_phases() {
+  // A search that fails again and again is a refutation, which they would lead astray.
+  if (failures_ > 2 * options_.hard_conflicts) return;
   for (const Lit lit : target_phases_) variables_[variable(lit)].last_value = positive(lit);
 }
 

@@ -40,7 +40,7 @@ bool Solver::redundant(Lit lit, int depth_left) {
 void Solver::learn() {
   const std::uint64_t stamp = ++counters_.conflicts;
   // A long refutation may be about auxiliary variables, so it branches on anything and keeps a longer memory.
-  const bool hard = any_decisions_ && ++failures_ > options_.hard_conflicts;
+  const bool hard = ++failures_ > options_.hard_conflicts && any_decisions_;
   learnt_.assign(1, Lit::no);
   Lits causes = conflict_;
   Lit storage{};

@@ -136,13 +136,14 @@ class Solver final {
   void refute(std::span<Lit> clause);
   /// After each restart, decisions follow the model in hand. A solver that retracts does without.
   void save_target_phases();
+  /// Undoes all decisions, and has a copy take another way than its original. Each number gives another.
+  void diverge(unsigned number);
   void set_target_phases(std::vector<Lit> phases) { target_phases_ = std::move(phases); }
 
   bool is_true(Lit lit) const { return values_[code(lit)] > 0; }
   bool is_false(Lit lit) const { return values_[code(lit)] < 0; }
   bool always(Lit lit) const { return is_true(lit) && level(lit) == 0; }
   bool never(Lit lit) const { return always(~lit); }
-  double activity(Lit lit) const { return variables_[variable(lit)].activity; }
   /// In how many conflicts the variable has had a part. Unlike activity, this does not fade by itself.
   std::uint32_t involvement(Lit lit) const { return involvement_[variable(lit)]; }
   void fade_involvement() {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "search/enumerate/collection.hpp"
-#include "search/enumerate/exchange.hpp"
 #include "search/enumerate/minimality.hpp"
 #include "search/enumerate/partition.hpp"
+#include "search/optimise/exchange.hpp"
 
 namespace boolfit::search {
 

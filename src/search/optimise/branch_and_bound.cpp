@@ -3,6 +3,7 @@
 #include <set>
 
 #include "search/optimise/known_solution.hpp"
+#include "search/optimise/race.hpp"
 
 namespace boolfit::search {
 namespace {
@@ -46,6 +47,8 @@ class BranchAndBound {
     std::unique_ptr<Subtree> subtree;
     Weight bound;
     std::optional<KnownSolution> known;
+    std::shared_ptr<Race> race{};
+    Race::Runner runner{0};
   };
 
   Objective& objective_of(const Open& open) const { return (*open.subtree).*task_.objective; }
@@ -78,6 +81,7 @@ class BranchAndBound {
   }
 
   void split(Open& open, const Branch& question) {
+    end_race(open);
     Subtree& subtree = *open.subtree;
     Objective& objective = objective_of(open);
     const Lit branch = subtree.literal(question);
@@ -100,12 +104,11 @@ class BranchAndBound {
   }
 
   // Cores that come slowly are compromises between rival networks. Each rival alone has simple ones.
-  static bool cores_come_slowly(const Subtree& subtree, Counters& before) {
+  static bool cores_come_slowly(const Instance& instance, Counters& work) {
     // Conflicts between thoughts of splitting, and the fewest cores that they should give.
-    const std::uint64_t patience = subtree.instance().tuning().slice_work * 3 / 50 + 1, enough_cores = 6;
-    const Counters since = subtree.counters() - before;
-    if (since.conflicts < patience) return false;
-    before = subtree.counters();
+    const std::uint64_t patience = instance.tuning().slice_work * 3 / 50 + 1, enough_cores = 6;
+    if (work.conflicts < patience) return false;
+    const Counters since = std::exchange(work, {});
     return since.cores * patience <= enough_cores * since.conflicts;
   }
 
@@ -115,23 +118,19 @@ class BranchAndBound {
   }
 
   // While size is still free, a stratum may have only huge models, which are hard to find and of no use.
-  void skip_hard_stratum(Subtree& subtree, Counters& before) {
-    const Counters since = subtree.counters() - before;
-    if (since.cores + since.models == 0 && since.conflicts <= subtree.instance().tuning().stratum_conflicts)
-      return;
-    before = subtree.counters();
+  void skip_hard_stratum(Subtree& subtree, Counters& work) const {
+    const bool barren = work.cores + work.models == 0;
+    if (barren && work.conflicts <= subtree.instance().tuning().stratum_conflicts) return;
+    work = {};
     Objective& objective = subtree.*task_.objective;
-    if (since.cores + since.models == 0 && objective.has_lower_stratum()) objective.widen(subtree.solver());
+    if (barren && objective.has_lower_stratum()) objective.widen(subtree.solver());
   }
 
+  // A model that fits the data with needless terms is soon polished into a good one.
   void offer(Subtree& subtree, Weight cost) {
-    if (cost < incumbent_.cost()) suggest(subtree);
+    if (task_.heuristics && task_.heuristics->due() && cost / 4 < incumbent_.cost())
+      task_.heuristics->suggest(solution_of(subtree));
     incumbent_.offer(subtree, cost);
-  }
-
-  void suggest(const Subtree& subtree) const {
-    if (task_.heuristics)
-      task_.heuristics->suggest(subtree.functions().network(), subtree.encoding.traces.shared_start());
   }
 
   // Without local search, the first network comes from ignoring the cost.
@@ -146,13 +145,13 @@ class BranchAndBound {
   // A better network tightens the bound on each soft literal, and shows the solver where to look.
   void search_locally(Subtree& subtree, std::uint64_t ticks, Weight& followed) {
     Heuristics& heuristics = *task_.heuristics;
-    heuristics.take_turn(ticks, subtree.score.bound());
+    heuristics.take_turn(ticks, subtree.score.bound(), Heuristics::leads(subtree.instance()));
     const Tuning& tuning = subtree.instance().tuning();
     while (heuristics.due() && tuning.annealing_share && context_.pool.idle() &&
-           serving_ + 1 < context_.pool.size()) {
+           wanted_beside(serving_ + 1, subtree.instance())) {
       ++serving_;
-      context_.pool.spawn([this] {
-        task_.heuristics->serve([&] { return wanted_beside(serving_); });
+      context_.pool.spawn([this, &instance = subtree.instance()] {
+        attempt([&] { task_.heuristics->serve([&] { return wanted_beside(serving_, instance); }); });
         --serving_;
       });
     }
@@ -163,57 +162,109 @@ class BranchAndBound {
       subtree.solver().set_target_phases(subtree.functions().phases(incumbent_.copy().terms));
   }
 
-  // Whether so many local searches leave a thread for each open subtree.
-  bool wanted_beside(unsigned searches) {
+  static bool can_race(const Instance& instance) { return instance.tuning().racing && !instance.large(); }
+
+  // Whether so many local searches leave a thread for each open subtree, and half of the rest for races.
+  bool wanted_beside(unsigned searches, const Instance& instance) {
     const std::lock_guard lock(mutex_);
-    return !failed_ && !open_bounds_.empty() && open_bounds_.size() + searches <= context_.pool.size();
+    const std::size_t racers = can_race(instance) ? searches - !task_.heuristics->stalled() : 0;
+    return !failed_ && !open_bounds_.empty() &&
+           open_bounds_.size() + searches + racers <= context_.pool.size();
   }
 
-  void explore(Open open) {
+  // The other tasks must learn of a failure, or they would wait for this one's subtree.
+  void attempt(const std::function<void()>& work) {
     try {
-      prove(open);
+      work();
     } catch (...) {
       failed_ = true;
       throw;
     }
   }
 
-  void prove(Open& open) {
-    Subtree& subtree = *open.subtree;
-    Solver& solver = subtree.solver();
-    Objective& objective = objective_of(open);
+  void explore(Open open) {
+    attempt([&] { prove(open); });
+  }
+
+  Status minimise(Subtree& subtree, std::uint64_t work) {
     const Subtree::Target target{[&] { return most(); }, [&](Weight cost) { offer(subtree, cost); }, nullptr,
                                  &incumbent_.cost()};
+    return subtree.minimise(subtree.*task_.objective, {}, target, subtree.solver().work() + work);
+  }
+
+  // Runners must meet often, to be of use to each other.
+  static std::uint64_t lap(Subtree& subtree) { return subtree.slice() / 4 + 1; }
+
+  // A spare thread's work is not taken from the budget.
+  void run_beside(Race& race, unsigned number) {
+    Race::Runner runner(number);
+    std::unique_ptr<Subtree> subtree;
+    Status status = Status::unknown;
+    while (status == Status::unknown && !race.over() && !failed_ && !context_.cancelled()) {
+      race.meet(runner, subtree);
+      status = minimise(*subtree, lap(*subtree));
+    }
+    if (subtree) race.finish(std::move(subtree), status);
+  }
+
+  // Gives the idle threads a part in the subtree's race. The subtree may be replaced by one that is further
+  // on.
+  Status race_on(Open& open) {
+    if (!open.race) {
+      // Local search has the first pick of the threads.
+      const bool spare = context_.pool.idle() && (!task_.heuristics || task_.heuristics->due());
+      if (!spare || open.known || !can_race(open.subtree->instance())) return Status::unknown;
+      open.race = std::make_shared<Race>(task_.objective, context_);
+      open.runner = Race::Runner(0);
+    }
+    const Status status = open.race->meet(open.runner, open.subtree);
+    while (!open.race->over() && !failed_ && !context_.cancelled() && context_.pool.idle())
+      context_.pool.spawn(
+          [this, race = open.race, number = ++runners_] { attempt([&] { run_beside(*race, number); }); });
+    return status;
+  }
+
+  static void end_race(Open& open) {
+    if (open.race) std::exchange(open.race, nullptr)->call_off();
+  }
+
+  void prove(Open& open) {
+    const Instance& instance = open.subtree->instance();
     follow_known(open);
-    objective.harden(solver, most());
-    objective.begin(solver);
-    const bool splits = subtree.instance().tuning().splitting && !subtree.instance().large();
-    Counters before = subtree.counters(), stratum = before;
+    objective_of(open).harden(open.subtree->solver(), most());
+    objective_of(open).begin(open.subtree->solver());
+    const bool splits = instance.tuning().splitting && !instance.large();
+    Counters for_split, for_stratum;  // The work since each was last thought of.
     // Where local search leads, it must not wait long for its turn, and the solver's tables outgrow the
     // caches.
-    const bool led = task_.heuristics && Heuristics::leads(subtree.instance());
+    const bool led = task_.heuristics && Heuristics::leads(instance);
     const std::uint64_t tick_cost = led ? 4 : 1;
-    std::uint64_t longest_turn = led ? 40 * subtree.instance().tuning().slice_work : unlimited / 2;
+    std::uint64_t longest_turn = led ? 40 * instance.tuning().slice_work : unlimited / 2;
     Weight followed = endless;
     Status status = open.bound > most() ? Status::unsatisfiable : Status::unknown;
     while (status == Status::unknown && !context_.cancelled()) {
-      const std::uint64_t earlier = solver.ticks();
-      status = subtree.minimise(objective, {}, target,
-                                solver.work() + std::min(3 * subtree.slice(), ++longest_turn));
-      const std::uint64_t ticks = (solver.ticks() - earlier) * tick_cost;
+      Subtree& subtree = *open.subtree;
+      const Counters before = subtree.counters();
+      const std::uint64_t earlier = subtree.solver().ticks();
+      status = minimise(subtree, open.race ? lap(subtree) : std::min(3 * subtree.slice(), ++longest_turn));
+      const std::uint64_t ticks = (subtree.solver().ticks() - earlier) * tick_cost;
       context_.budget.spend(ticks);
-      raise(open, objective.bound());
+      raise(open, objective_of(open).bound());
       if (status != Status::unknown || context_.cancelled()) break;
       if (task_.heuristics)
         search_locally(subtree, ticks, followed);
       else if (incumbent_.cost() == endless)
         find_any(subtree);
-      skip_hard_stratum(subtree, stratum);
-      if (!splits || !cores_come_slowly(subtree, before) || far_from_proof(objective)) continue;
-      if (const std::optional<Branch> question = subtree.branch({})) split(open, *question);
+      for (Counters* const since : {&for_split, &for_stratum}) *since += subtree.counters() - before;
+      skip_hard_stratum(subtree, for_stratum);
+      if (splits && cores_come_slowly(instance, for_split) && !far_from_proof(objective_of(open)))
+        if (const std::optional<Branch> question = subtree.branch({})) split(open, *question);
+      status = race_on(open);
     }
+    end_race(open);
+    Subtree& subtree = *open.subtree;
     if (open.known && status == Status::unsatisfiable) open.known->check(subtree, {});
-    solver.on_clause = nullptr;
+    subtree.solver().on_clause = nullptr;
     context_.count(subtree.take_counters());
     if (status == Status::unknown) return;
     const std::lock_guard lock(mutex_);
@@ -228,7 +279,7 @@ class BranchAndBound {
   std::mutex mutex_;
   std::multiset<Weight> open_bounds_;
   Weight last_cost_ = endless;
-  std::atomic<unsigned> serving_ = 0;
+  std::atomic<unsigned> serving_ = 0, runners_ = 0;
   std::atomic<bool> failed_ = false;
   std::vector<Open> leaves_;
 };

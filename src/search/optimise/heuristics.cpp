@@ -18,7 +18,6 @@ const Schedule& Heuristics::schedule() {
     timeline_ = std::make_unique<Timeline>(problem_, space_, plain, Leniency::all);
     instance_ = std::make_unique<Instance>(problem_, space_, *timeline_, options_, options_.semantics);
     instance_->size_price = options_.size_price;
-    leading_ = leads(*instance_);
     schedule_ = std::make_unique<Schedule>(*instance_);
   });
   return *schedule_;
@@ -39,41 +38,30 @@ void Heuristics::give_back(std::unique_ptr<Worker> worker) {
   idle_.push_back(std::move(worker));
 }
 
-std::uint64_t Heuristics::run(Worker& worker, std::uint64_t ticks) {
-  if (const std::lock_guard lock(mutex_); suggestion_) {
-    worker.local.suggest(std::move(suggestion_->first), std::move(suggestion_->second));
-    suggestion_.reset();
-  }
+bool Heuristics::time_to_rewire(const Worker& worker) const {
   // Annealing makes the first gains far more cheaply.
   const std::uint64_t head_start = options_.tuning.neighbourhood_delay * timeline_->cells.size();
   const std::uint64_t share =
       options_.semantics == Semantics::synchronous ? 0 : options_.tuning.neighbourhood_share;
-  const Weight best = incumbent_.cost();
-  const bool rewires =
-      100 * worker.neighbourhood_ticks < share * (worker.local_ticks + worker.neighbourhood_ticks) &&
-      worker.local_ticks > head_start && best < Incumbent::none;
-  const std::uint64_t used = rewires ? search_neighbourhood(worker) : anneal(worker, ticks);
-  if (incumbent_.cost() < best) last_gain_ = own_ticks_.load();
-  return used;
+  return 100 * worker.neighbourhood_ticks < share * (worker.local_ticks + worker.neighbourhood_ticks) &&
+         worker.local_ticks > head_start && incumbent_.cost() < Incumbent::none;
 }
 
-std::uint64_t Heuristics::anneal(Worker& worker, std::uint64_t ticks) {
-  const std::uint64_t edits = worker.local.edits(), used = worker.local.run(ticks);
+std::uint64_t Heuristics::run(Worker& worker, std::uint64_t ticks, bool rewires) {
+  if (const std::lock_guard lock(mutex_); suggestion_) {
+    worker.local.suggest(std::move(*suggestion_));
+    suggestion_.reset();
+  }
+  const Weight best = incumbent_.cost();
+  const std::uint64_t edits = worker.local.edits();
+  const std::uint64_t used = rewires ? worker.neighbourhoods.run() : worker.local.run(ticks);
+  (rewires ? worker.neighbourhood_ticks : worker.local_ticks) += used;
+  if (incumbent_.cost() < best) last_gain_ = own_ticks_.load();
+  own_ticks_ += used;
   Counters counted;
   counted.edits = worker.local.edits() - edits;
+  counted.neighbourhoods = rewires;
   context_.count(counted);
-  worker.local_ticks += used;
-  own_ticks_ += used;
-  return used;
-}
-
-std::uint64_t Heuristics::search_neighbourhood(Worker& worker) {
-  const std::uint64_t used = worker.neighbourhoods.run();
-  Counters counted;
-  counted.neighbourhoods = 1;
-  context_.count(counted);
-  worker.neighbourhood_ticks += used;
-  own_ticks_ += used;
   return used;
 }
 
@@ -85,7 +73,7 @@ void Heuristics::lead(const std::function<void()>& on_gain) {
   Weight milestone = incumbent_.cost();
   for (std::uint64_t reached = 0;
        (worker->local.cycles() <= trial_cycles || own_ticks_ < 2 * reached) && !context_.cancelled();) {
-    context_.budget.spend(anneal(*worker, batch));
+    context_.budget.spend(run(*worker, batch, false));
     if (incumbent_.cost() >= milestone - milestone / 50) continue;
     milestone = incumbent_.cost();
     last_gain_ = reached = own_ticks_;
@@ -96,22 +84,22 @@ void Heuristics::lead(const std::function<void()>& on_gain) {
 }
 
 // As a percentage of the solver's time.
-std::uint64_t Heuristics::share(Weight bound) const {
+std::uint64_t Heuristics::share(Weight bound, bool leading) const {
   const std::uint64_t usual = options_.tuning.annealing_share;
-  // Gains come ever further apart, so a search has run dry only once it has gone on far past its last.
-  if (own_ticks_ > 2 * last_gain_ + 10 * options_.tuning.annealing_delay) return usual / 2;
   // While a proof is far off, the network is all that the run may end with.
-  if (solver_ticks_ <= 3 * delay_ || 5 * bound >= 4 * incumbent_.cost()) return usual;
-  return usual * (leading_ ? 20 : 4);
+  const bool far = solver_ticks_ > 3 * delay_ && 5 * bound < 4 * incumbent_.cost();
+  // Gains come ever further apart, so a search has run dry only once it has gone on far past its last.
+  if (own_ticks_ > 2 * last_gain_ + patience()) return far ? usual : usual / 2;
+  return usual * (!far ? 1 : leading ? 20 : 4);
 }
 
-void Heuristics::take_turn(std::uint64_t ticks, Weight bound) {
-  const std::uint64_t used = own_ticks_, earned = earned_ += ticks * share(bound) / 100;
+void Heuristics::take_turn(std::uint64_t ticks, Weight bound, bool leading) {
+  const std::uint64_t used = own_ticks_, earned = earned_ += ticks * share(bound, leading) / 100;
   solver_ticks_ += ticks;
   if (!due() || earned <= used) return;
   std::unique_ptr<Worker> worker = borrow();
   for (std::uint64_t spent = 0; spent < earned - used && !context_.cancelled();) {
-    const std::uint64_t more = run(*worker, earned - used - spent);
+    const std::uint64_t more = run(*worker, earned - used - spent, time_to_rewire(*worker));
     context_.budget.spend(more);
     spent += more;
   }
@@ -122,13 +110,14 @@ void Heuristics::take_turn(std::uint64_t ticks, Weight bound) {
 void Heuristics::serve(const std::function<bool()>& wanted) {
   constexpr std::uint64_t ticks = 200'000;
   std::unique_ptr<Worker> worker = borrow();
-  while (wanted() && !context_.cancelled()) run(*worker, ticks);
+  while (wanted() && !context_.cancelled()) run(*worker, ticks, time_to_rewire(*worker));
+  earned_ = std::max<std::uint64_t>(earned_, own_ticks_);  // The solver's thread owes nothing for this.
   give_back(std::move(worker));
 }
 
-void Heuristics::suggest(std::vector<NodeTerm> terms, State start) {
+void Heuristics::suggest(Solution solution) {
   const std::lock_guard lock(mutex_);
-  suggestion_.emplace(std::move(terms), std::move(start));
+  suggestion_ = std::move(solution);
 }
 
 void Heuristics::finish() {

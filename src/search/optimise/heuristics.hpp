@@ -20,13 +20,15 @@ class Heuristics {
   /// Searches alone, for as long as that gains much.
   void lead(const std::function<void()>& on_gain);
   /// The solver has worked for so many ticks. Gives local search its turn, unless other threads are at it.
-  void take_turn(std::uint64_t ticks, Weight bound);
+  void take_turn(std::uint64_t ticks, Weight bound, bool leading);
   /// Searches on this thread for as long as `wanted` says.
   void serve(const std::function<bool()>& wanted);
   /// A network that the solver has found.
-  void suggest(std::vector<NodeTerm> terms, State start);
+  void suggest(Solution solution);
   /// After a stop: makes sure that the incumbent has the best network at hand, if only the empty one.
   void finish();
+  /// It has gained nothing for a while.
+  bool stalled() const { return own_ticks_ > last_gain_ + patience(); }
   bool due() const { return solver_ticks_ >= delay_; }
 
  private:
@@ -39,12 +41,13 @@ class Heuristics {
     std::uint64_t local_ticks = 0, neighbourhood_ticks = 0;
   };
 
+  std::uint64_t patience() const { return 20 * options_.tuning.annealing_delay; }
   const Schedule& schedule();
-  std::uint64_t share(Weight bound) const;
+  std::uint64_t share(Weight bound, bool leading) const;
   std::unique_ptr<Worker> borrow();
-  std::uint64_t run(Worker& worker, std::uint64_t ticks);
-  std::uint64_t anneal(Worker& worker, std::uint64_t ticks);
-  std::uint64_t search_neighbourhood(Worker& worker);
+  bool time_to_rewire(const Worker& worker) const;
+  /// Searches one neighbourhood if it `rewires`, and else anneals for so many ticks. Returns those used.
+  std::uint64_t run(Worker& worker, std::uint64_t ticks, bool rewires);
   void give_back(std::unique_ptr<Worker> worker);
 
   const Problem& problem_;
@@ -61,10 +64,9 @@ class Heuristics {
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<Worker>> idle_;
-  std::optional<std::pair<std::vector<NodeTerm>, State>> suggestion_;
+  std::optional<Solution> suggestion_;
   std::atomic<std::uint64_t> made_ = 0, solver_ticks_ = 0, own_ticks_ = 0, earned_ = 0;
   std::atomic<std::uint64_t> last_gain_ = 0;  // In own ticks.
-  std::atomic<bool> leading_ = false;
 };
 
 }  // namespace boolfit::search

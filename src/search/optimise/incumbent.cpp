@@ -4,11 +4,13 @@
 
 namespace boolfit::search {
 
+Solution solution_of(Subtree& subtree) {
+  return {subtree.functions().network(), witness(subtree.instance(), scenario_of(subtree.encoding)),
+          subtree.score.value(subtree.solver())};
+}
+
 void Incumbent::offer(Subtree& subtree, Weight cost) {
-  if (cost >= cost_) return;
-  keep({subtree.functions().network(), witness(subtree.instance(), scenario_of(subtree.encoding)),
-        subtree.score.value(subtree.solver())},
-       cost);
+  if (cost < cost_) keep(solution_of(subtree), cost);
 }
 
 void Incumbent::offer(Solution solution) {

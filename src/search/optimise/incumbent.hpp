@@ -13,6 +13,9 @@ struct Solution {
   Weight score = 0;
 };
 
+/// Of the model in hand.
+Solution solution_of(Subtree& subtree);
+
 /// The one owner of the best solution that any thread has found.
 class Incumbent {
  public:

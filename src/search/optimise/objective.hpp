@@ -39,6 +39,8 @@ class Objective {
   void stratify(Solver& solver);
   /// After a model that meets all assumptions: assumes more.
   void widen(Solver& solver);
+  /// The least weight of the soft literals that are assumed false.
+  Weight stratum() const { return threshold_; }
   bool has_lower_stratum() const { return threshold_ > 1; }
   /// Rules out each soft literal that alone would take the cost above `most`.
   void harden(Solver& solver, Weight most);

@@ -97,7 +97,8 @@ Fitted polish(const Problem& problem, const std::vector<boolfit::Draft>& starts,
   parallel::TaskPool(options.threads).for_each(runs, [&](std::size_t run) {
     Incumbent incumbent;
     LocalSearch local(instance, specimen.schedule, incumbent, options.seed + run);
-    if (run < starts.size()) local.suggest(terms_within(space, starts[run].network), starts[run].start);
+    if (run < starts.size())
+      local.suggest({terms_within(space, starts[run].network), {{}, {}, starts[run].start}});
     local.run(ticks_per_edge * problem.pkn.edge_count());
     throw_if_cancelled(options.cancel);
     local.offer();

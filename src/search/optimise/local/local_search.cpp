@@ -8,9 +8,11 @@ namespace boolfit::search {
 namespace {
 
 constexpr std::uint64_t rounds = 16;
-// Of the factor: the first temperature, which is lower in a large problem since that has few edits a node to
-// cool down in; the last; and what a series must pay to be emphasised.
-constexpr double hot = 0.5, warm = 0.2, coldest = 0.015, noteworthy = 0.2;
+// Of the factor: the temperatures at which cycles begin, the one at which they end, and what a series must
+// pay to be emphasised. A large problem has too few edits a node to cool down from `hot`.
+constexpr double hot = 0.5, warm = 0.2, cool = 0.05, coldest = 0.015, noteworthy = 0.2;
+// The part of a cycle in which it cools. The rest only descends.
+constexpr double cooling = 0.75;
 
 // 1, 1, 2, 1, 1, 2, 4, ...: the best lengths when it is not known which length is needed (Luby et al. 1993).
 std::uint64_t luby(std::uint64_t index) {
@@ -37,22 +39,38 @@ LocalSearch::LocalSearch(const Instance& instance, const Schedule& schedule, Inc
   offer();
 }
 
-void LocalSearch::suggest(std::vector<NodeTerm> terms, State start) {
-  suggestion_.emplace(std::move(terms), std::move(start));
+void LocalSearch::suggest(Solution solution) {
+  suggestion_ = std::move(solution);
+  if (instance_.large() || std::exchange(cycle_progress_, 0) == 0) return;
+  constructing_ = false;
+  offer();
+}
+
+void LocalSearch::load(Solution solution) {
+  Witness& witness = solution.witness;
+  const bool traced = !witness.trace.empty();
+  simulator_.load(solution.terms, traced && witness.rest.empty() ? witness.trace[0][0] : witness.rest);
+  if (!traced || !instance_.has_events() || instance_.large()) return;
+  settle(witness, instance_.space.network(solution.terms), instance_);
+  simulator_.follow(witness);
 }
 
 void LocalSearch::begin_cycle() {
-  round_edits_ = shortest_round_ * luby(++cycles_);
+  // Most runs have time for only a cycle or two.
+  const bool brief = ++cycles_ <= 2 || instance_.large();
+  round_edits_ = shortest_round_ * luby(cycles_) * (brief ? 1 : 3);
+  heat_ = instance_.large() ? warm : hot;
   if (suggestion_) {
-    simulator_.load(suggestion_->first, suggestion_->second);
-    suggestion_.reset();
+    // A suggestion without a trace has its timing still to find.
+    if (!suggestion_->witness.trace.empty()) heat_ = cool;
+    load(*std::exchange(suggestion_, std::nullopt));
   } else if (cycles_ == 1 || (cycles_ % 3 == 0 && !instance_.large())) {
     simulator_.load({});
     constructing_ = true;
     constructed_ = 0;
-  } else if (simulator_.score() > incumbent_.cost()) {
-    const Solution best = incumbent_.copy();
-    simulator_.load(best.terms, best.witness.rest.empty() ? best.witness.trace[0][0] : best.witness.rest);
+  } else {
+    if (cycles_ % 2 && !brief) heat_ = cycles_ % 4 == 1 ? cool : warm;
+    if (simulator_.score() > incumbent_.cost()) load(incumbent_.copy());
   }
 }
 
@@ -69,14 +87,13 @@ std::uint64_t LocalSearch::run(std::uint64_t ticks) {
       if (!constructing_) offer();
       continue;
     }
-    // The last rounds only descend.
-    const double progress = static_cast<double>(cycle_progress_) / (0.9 * static_cast<double>(cycle_edits));
-    const double first = instance_.large() ? warm : hot;
-    const double temperature = progress < 1 ? first * std::pow(coldest / first, progress) : 0;
+    const double progress =
+        static_cast<double>(cycle_progress_) / (cooling * static_cast<double>(cycle_edits));
+    const double temperature = progress < 1 ? heat_ * std::pow(coldest / heat_, progress) : 0;
     annealer_.run(batch, temperature * instance_.options.factor);
     if ((cycle_progress_ + batch) / round_edits_ != cycle_progress_ / round_edits_) {
       // Every fourth cycle sees the true score only, in case emphasis is what misleads.
-      if (progress < 0.8 && cycles_ > 1 && cycles_ % 4 != 0)
+      if (progress < 0.9 && heat_ > cool && cycles_ > 1 && cycles_ % 4 != 0)
         simulator_.emphasise(static_cast<Weight>(noteworthy * instance_.options.factor));
       else
         simulator_.drop_emphasis();

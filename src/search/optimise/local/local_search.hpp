@@ -18,8 +18,8 @@ class LocalSearch {
 
   /// Goes on for about so many ticks, or until it is cancelled. Returns the ticks used.
   std::uint64_t run(std::uint64_t ticks);
-  /// Has the next cycle start from this network and its starting state.
-  void suggest(std::vector<NodeTerm> terms, State start);
+  /// Has a new cycle start from this network. Its witness may hold nothing but a starting state, as `rest`.
+  void suggest(Solution solution);
   /// Offers the network in hand, if it is better. That happens by itself at the end of each cycle.
   void offer();
   /// Those that have begun.
@@ -28,14 +28,16 @@ class LocalSearch {
 
  private:
   void begin_cycle();
+  void load(Solution solution);
 
   const Instance& instance_;
   Incumbent& incumbent_;
   Simulator simulator_;
   Annealer annealer_;
-  std::optional<std::pair<std::vector<NodeTerm>, State>> suggestion_;
+  std::optional<Solution> suggestion_;
   std::uint64_t cycles_ = 0, cycle_progress_ = 0, round_edits_ = 0, shortest_round_ = 0;
   std::size_t constructed_ = 0;
+  double heat_ = 0;  // The cycle's first temperature.
   bool constructing_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <ranges>
 
 #include "boolfit/model/rest.hpp"
 
@@ -56,6 +57,56 @@ void Simulator::load(std::span<const NodeTerm> terms, const State& start) {
   choose_order();
   run_all();
   start_at_rest();
+}
+
+void Simulator::follow(const Witness& witness) {
+  for (std::size_t e = 0; e < witness.trace.size(); ++e) {
+    for (std::size_t step = 0; step < witness.updates[e].size(); ++step)
+      follow(witness.updates[e][step], witness.trace[e][step], e, schedule_.sweep_of(step) + 1,
+             schedule_.sweep_of(step + 1));
+    // The last sweep stays free, so that a node which the witness leaves open can move.
+    if (!witness.endings.empty())
+      follow(witness.endings[e].updates, witness.trace[e].back(), e,
+             schedule_.sweep_of(schedule_.points - 1) + 1, schedule_.sweeps - 2);
+  }
+  run_all();
+  // A plan that is tied to this trace would hide the gain of other functions, so it stays only where it must.
+  const auto loosen = [&](Node node, std::optional<std::size_t> experiment) {
+    reset_plan(node, experiment);
+    const bool harmless = update(committed_score());
+    harmless ? commit() : undo();
+    return harmless;
+  };
+  for (const Node node : order_ | std::views::reverse)
+    if (live(node) && !loosen(node, {}))
+      for (std::size_t e = 0; e < witness.trace.size(); ++e) loosen(node, e);
+}
+
+// Each update gets the first sweep in which it still comes after the earlier ones of its neighbours.
+void Simulator::follow(std::span<const Update> updates, State state, std::size_t experiment,
+                       std::size_t first, std::size_t last) {
+  const auto aim = [&](Node node, std::size_t from) {
+    for (std::size_t sweep = from; sweep <= last; ++sweep) {
+      const std::size_t at = sweep * schedule_.words + experiment / 64;
+      (state[node] ? plans_[node].rise : plans_[node].fall)[at] |= bit(experiment % 64);
+      (state[node] ? plans_[node].fall : plans_[node].rise)[at] &= ~bit(experiment % 64);
+    }
+  };
+  for (Node node = 0; node < nodes_.size(); ++node)
+    if (live(node)) aim(node, first);
+  std::vector<std::size_t> sweeps(nodes_.size());
+  for (const Node node : updates | std::views::join) {
+    if (!live(node)) continue;
+    std::size_t sweep = std::max(first, sweeps[node] + 1);
+    const auto after = [&](Node other) {
+      sweep = std::max(sweep, sweeps[other] + (rank_[other] > rank_[node]));
+    };
+    for_each_bit(support(node), [&](std::uint32_t i) { after(instance_.space.regulators[node][i].node); });
+    for (const auto [target, edges] : targets_[node])
+      if (support(target) & edges) after(target);
+    state.flip(node);
+    aim(node, sweeps[node] = std::min(sweep, last));
+  }
 }
 
 // The order decides races, and so may matter a great deal.
@@ -203,9 +254,19 @@ void Simulator::set_plan(Node node, std::size_t experiment, std::size_t first, s
   }
 }
 
-void Simulator::reset_plan(Node node) {
+void Simulator::reset_plan(Node node, std::optional<std::size_t> experiment) {
   save_plan(node);
-  plans_[node] = schedule_.plans[node];
+  Schedule::Plan& plan = plans_[node];
+  const Schedule::Plan& usual = schedule_.plans[node];
+  if (!experiment) {
+    plan = usual;
+    return;
+  }
+  const Lanes lane = bit(*experiment % 64);
+  for (std::size_t at = *experiment / 64; at < schedule_.row(); at += schedule_.words) {
+    plan.rise[at] ^= (plan.rise[at] ^ usual.rise[at]) & lane;
+    plan.fall[at] ^= (plan.fall[at] ^ usual.fall[at]) & lane;
+  }
 }
 
 // What the function gives in each sweep. A regulator that is updated later has the last sweep's value.

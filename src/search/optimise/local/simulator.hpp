@@ -36,7 +36,8 @@ class Simulator {
   void flip_start(Node node, std::optional<std::size_t> experiment);
   /// Says whether the node may rise and fall in one experiment's steps that lead to these points.
   void set_plan(Node node, std::size_t experiment, std::size_t first, std::size_t last, bool rise, bool fall);
-  void reset_plan(Node node);
+  /// Goes back to the usual plan, in one experiment or in all.
+  void reset_plan(Node node, std::optional<std::size_t> experiment = {});
   /// Brings the score up to date. Gives up, and returns false, once it is unlikely to end at `most` or below.
   bool update(Weight most);
   void commit();
@@ -44,6 +45,8 @@ class Simulator {
 
   /// Starts afresh from this network. Nodes start as in `start`, unless that is empty.
   void load(std::span<const NodeTerm> terms, const State& start = {});
+  /// Has the loaded network's nodes change when they do in this settled witness, as far as the sweeps allow.
+  void follow(const Witness& witness);
   /// Updates the nodes in an order that suits the present network, unless that makes it worse, and drops
   /// unobservable loops.
   void reorder();
@@ -80,6 +83,8 @@ class Simulator {
 
   Lanes* values(Node node) { return &values_[node * row_]; }
   const Lanes* values(Node node) const { return &values_[node * row_]; }
+  void follow(std::span<const Update> updates, State state, std::size_t experiment, std::size_t first,
+              std::size_t last);
   void choose_order();
   void run_all();
   void weigh_all();

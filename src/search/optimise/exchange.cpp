@@ -1,4 +1,4 @@
-#include "search/enumerate/exchange.hpp"
+#include "search/optimise/exchange.hpp"
 
 #include <algorithm>
 
