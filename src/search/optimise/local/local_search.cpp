@@ -70,7 +70,9 @@ void LocalSearch::begin_cycle() {
     constructed_ = 0;
   } else {
     if (cycles_ % 2 && !brief) heat_ = cycles_ % 4 == 1 ? cool : warm;
-    if (simulator_.score() > incumbent_.cost()) load(incumbent_.copy());
+    // Loading a large network loses its timing, so that one a little worse is the better start.
+    const Weight margin = instance_.large() ? incumbent_.cost() / 20 : 0;
+    if (simulator_.score() > incumbent_.cost() + margin) load(incumbent_.copy());
   }
 }
 
