@@ -156,7 +156,7 @@ TEST_CASE("runners that take turns in a race find the optimum", "[techniques]") 
   const Instance instance{problem, space, timeline, options, options.semantics};
   Context context(options);
   Race race(&Subtree::score, context);
-  Race::Runner runners[] = {Race::Runner(0), Race::Runner(1)};
+  Race::Runner runners[] = {Race::Runner(0), race.admit()};
   std::unique_ptr<Subtree> owned = std::make_unique<Subtree>(instance), other;
   owned->score.begin(owned->solver());
   const auto lap = [](Subtree& subtree, std::uint64_t work) {

@@ -196,8 +196,7 @@ class BranchAndBound {
   static std::uint64_t lap(Subtree& subtree) { return subtree.slice() / 4 + 1; }
 
   // A spare thread's work is not taken from the budget.
-  void run_beside(Race& race, unsigned number) {
-    Race::Runner runner(number);
+  void run_beside(Race& race, Race::Runner runner) {
     std::unique_ptr<Subtree> subtree;
     Status status = Status::unknown;
     while (status == Status::unknown && !race.over() && !failed_ && !context_.cancelled()) {
@@ -214,13 +213,16 @@ class BranchAndBound {
       // Local search has the first pick of the threads.
       const bool spare = context_.pool.idle() && (!task_.heuristics || task_.heuristics->due());
       if (!spare || open.known || !can_race(open.subtree->instance())) return Status::unknown;
-      open.race = std::make_shared<Race>(task_.objective, context_);
+      auto race = std::make_shared<Race>(task_.objective, context_);
+      if (!race->has_room(*open.subtree)) return Status::unknown;
+      open.race = std::move(race);
       open.runner = Race::Runner(0);
     }
     const Status status = open.race->meet(open.runner, open.subtree);
-    while (!open.race->over() && !failed_ && !context_.cancelled() && context_.pool.idle())
-      context_.pool.spawn(
-          [this, race = open.race, number = ++runners_] { attempt([&] { run_beside(*race, number); }); });
+    while (context_.pool.idle() && open.race->has_room(*open.subtree))
+      context_.pool.spawn([this, race = open.race, runner = open.race->admit()] {
+        attempt([&] { run_beside(*race, runner); });
+      });
     return status;
   }
 
@@ -279,7 +281,7 @@ class BranchAndBound {
   std::mutex mutex_;
   std::multiset<Weight> open_bounds_;
   Weight last_cost_ = endless;
-  std::atomic<unsigned> serving_ = 0, runners_ = 0;
+  std::atomic<unsigned> serving_ = 0;
   std::atomic<bool> failed_ = false;
   std::vector<Open> leaves_;
 };

@@ -7,6 +7,13 @@ Race::Progress Race::progress_of(const Subtree& subtree) const {
   return {objective.bound(), -objective.stratum()};
 }
 
+bool Race::has_room(const Subtree& subtree) const {
+  constexpr std::uint64_t most_runners = 8, bytes_per_literal = 300;
+  const std::uint64_t copies =
+      subtree.instance().options.max_memory / (bytes_per_literal * subtree.solver().literal_count());
+  return !over_ && admitted_ + 1 < std::min(most_runners, copies);
+}
+
 void Race::replace(std::unique_ptr<Subtree>& subtree, std::unique_ptr<Subtree> other) {
   if (subtree) context_.count(subtree->take_counters());
   subtree = std::move(other);

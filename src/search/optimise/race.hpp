@@ -28,6 +28,9 @@ class Race {
 
   Race(Objective Subtree::* objective, Context& context) : objective_(objective), context_(context) {}
 
+  /// Whether another runner is worth its copy of the subtree. Only the owner may ask, and admit one.
+  bool has_room(const Subtree& subtree) const;
+  Runner admit() { return Runner(++admitted_); }
   /// To be called between slices of work. It may replace the subtree, which is empty for a new runner. Once
   /// another has finished, the owner gets that one's subtree and status.
   Status meet(Runner& runner, std::unique_ptr<Subtree>& subtree);
@@ -46,6 +49,7 @@ class Race {
   Objective Subtree::* objective_;
   Context& context_;
   std::atomic<bool> over_ = false;
+  unsigned admitted_ = 0;
 
   std::mutex mutex_;
   std::shared_ptr<const Subtree> front_;

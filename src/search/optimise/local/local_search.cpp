@@ -63,7 +63,8 @@ void LocalSearch::begin_cycle() {
   if (suggestion_) {
     // A suggestion without a trace has its timing still to find.
     if (!suggestion_->witness.trace.empty()) heat_ = cool;
-    load(*std::exchange(suggestion_, std::nullopt));
+    load(std::move(*suggestion_));
+    suggestion_.reset();
   } else if (cycles_ == 1 || (cycles_ % 3 == 0 && !instance_.large())) {
     simulator_.load({});
     constructing_ = true;
