@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <ranges>
 
 #include "boolfit/analysis/random.hpp"
 #include "boolfit/model/error.hpp"
@@ -67,6 +68,7 @@ class Chain {
         max_products_(
             std::min<std::size_t>(RidgeFit::max_columns - fixed_columns, response.observations() / 3)),
         uses_(dictionary.sources()),
+        openings_(dictionary.sources()),
         open_column_(dictionary.length()),
         column_(dictionary.length()),
         pair_(2 * dictionary.length()) {
@@ -81,16 +83,23 @@ class Chain {
 
   ChainSummary run() {
     const auto warm_up = static_cast<std::size_t>(warm_up_share * options_.moves);
-    for (std::size_t move = 0; move < options_.moves; ++move) {
-      throw_if_cancelled(options_.cancel);
-      const std::optional<Factor> former = open_place();
-      refit();
-      weigh_choices(former, std::lerp(first_weight, 1.0, std::min(1.0 * move / warm_up, 1.0)));
-      if (move >= warm_up) record();
-      fill_place();
+    for (std::size_t start = 0; start < options_.starts; ++start) {
+      clear_model();
+      for (std::size_t move = 0; move < options_.moves; ++move) {
+        throw_if_cancelled(options_.cancel);
+        const std::optional<Factor> former = open_place();
+        refit();
+        weigh_choices(former, std::lerp(first_weight, 1.0, std::min(1.0 * move / warm_up, 1.0)));
+        if (move >= warm_up) record();
+        fill_place();
+      }
     }
-    for (auto* sums : {&summary_.sources, &summary_.effects, &summary_.factors})
-      for (float& sum : *sums) sum /= options_.moves - warm_up;
+    for (auto* sums : {&summary_.sources, &openings_, &summary_.effects, &summary_.factors})
+      for (float& sum : *sums) sum /= options_.starts * (options_.moves - warm_up);
+    // A rare source's count depends on how long it happens to stay, and a common one's other estimate on how
+    // often its place happens to open.
+    for (const auto& [share, opening] : std::views::zip(summary_.sources, openings_))
+      share = std::lerp(std::min(opening, 1.0F), share, share);
     for (float& sum : summary_.residual) sum /= std::max<std::size_t>(residuals_, 1);
     return std::move(summary_);
   }
@@ -101,6 +110,13 @@ class Chain {
     RidgeFit::Gain gain;
     float probability;
   };
+
+  void clear_model() {
+    products_.clear();
+    places_ = 0;
+    std::ranges::fill(uses_, 0);
+    fit_.truncate(fixed_columns);
+  }
 
   /// Moves the chosen product to `open_`, and returns the factor that it loses.
   std::optional<Factor> open_place() {
@@ -206,10 +222,13 @@ class Chain {
     const float* weights = response_.weights();
     const float others =
         dot(open_column_.data(), weights, column_.size()) / dot(weights, weights, column_.size());
+    const auto places = static_cast<float>(places_ + new_product_rate + open_.size() + 2);
     for (const auto& [factor, gain, probability] : std::span(choices_).first(choices_.size() - 1)) {
       const std::size_t source = dictionary_.source(factor);
       summary_.factors[factor] += probability;
       if (!uses_[source]) summary_.sources[source] += probability;
+      // Each of a model's places is open once in `places` moves, so this has the same mean as the share.
+      openings_[source] += probability * places / static_cast<float>(uses_[source] + 1);
       summary_.effects[source] +=
           probability * gain.coefficient * (Dictionary::is_complement(factor) ? -others : others);
     }
@@ -244,8 +263,9 @@ class Chain {
   std::size_t max_products_;
 
   std::vector<Product> products_;
-  std::size_t places_ = 0;  // Each product has one for each factor, and one more.
-  std::vector<int> uses_;   // By source.
+  std::size_t places_ = 0;       // Each product has one for each factor, and one more.
+  std::vector<int> uses_;        // By source.
+  std::vector<float> openings_;  // By source: its share of the models, as estimated in open places alone.
   Product open_;
   bool is_new_place_ = false;
   std::vector<Choice> choices_;  // The last leaves the place empty.

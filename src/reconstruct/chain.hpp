@@ -14,7 +14,8 @@ struct ModelPrior {
 };
 
 struct ChainOptions {
-  std::size_t moves;
+  std::size_t starts;      ///< From the empty model.
+  std::size_t moves;       ///< After each start.
   std::size_t candidates;  ///< Factors that each move compares; an even number.
   std::uint64_t seed = 0;
   const std::atomic<bool>* cancel = nullptr;
@@ -28,7 +29,7 @@ struct ChainSummary {
   std::vector<float> residual;  ///< Weighted.
 };
 
-/// Samples models of one target, starting from none. A model predicts the level at a step's end from that at
+/// Samples models of one target. A model predicts the level at a step's end from that at
 /// its start, a constant and a sum of products of factors, with all coefficients integrated out. Candidates
 /// are drawn in proportion to `proposal`, by factor, which affects only the speed of mixing.
 ChainSummary run_chain(const Dictionary& dictionary, const Response& response, const ModelPrior& prior,

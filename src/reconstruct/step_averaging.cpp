@@ -20,16 +20,20 @@ constexpr double step_prior_gain = 1.3;
 /// In moves times steps, over all targets.
 constexpr double work_per_round = 8e6;
 constexpr double least_moves = 120, most_moves = 4000;
+/// Enough to build a model from nothing.
+constexpr double moves_per_start = 390;
 
 double affordable_moves(const Dictionary& dictionary, std::size_t targets) {
   return work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
 }
 
-/// Small problems get long chains, which cost them little; each target of a large one gets a fixed least.
+/// Small problems get many moves, which cost them little; each target of a large one gets a fixed least.
+/// A chain soon sticks to one explanation, so many short ones vary less than a long one.
 ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, double effort) {
   const std::size_t candidates = 2 * std::clamp<std::size_t>(dictionary.sources() / 32, 8, 32);
   const double moves = effort * std::clamp(affordable_moves(dictionary, targets), least_moves, most_moves);
-  return {std::max<std::size_t>(moves, 20), candidates, 0};
+  const std::size_t starts = std::max(moves / moves_per_start, 1.0);
+  return {starts, std::max<std::size_t>(moves / starts, 20), candidates};
 }
 
 struct TargetTotals {
