@@ -66,7 +66,7 @@ class ReconstructCommand : public Command {
                "Where the SVG of both curves goes (default: beside the output)");
     parser.choice("--method", request_.method,
                   "Averaging over kinetic models (the default), or the group lasso of Yue et al.");
-    parser.add("--effort", request_.effort, "Averaging: sample this many times as long");
+    parser.add("--effort", request_.effort, "Averaging: weigh this many times as many models");
     parser.add("--seed", request_.seed, "Averaging: the same seed gives the same ranking");
     parser.add("--order", orders_, "Lasso: the ARX orders, such as 3, 1,2,4 or 1-6 (default: 1,2)");
     parser.add("--segments", segments_,

@@ -39,17 +39,14 @@ void check_prior(const EdgePrior& prior, std::size_t variables) {
     throw InputError("a prior needs a weight from 0 to 1, or NaN, for each pair of variables");
 }
 
-/// Models of steps take measurements at face value. From this share of signal on they add to the selected
-/// edges;
-constexpr float usable_signal = 0.8F;
-/// and between these they come to count in the scores too, at most with this weight.
-constexpr float clean_signal = 0.93F, pure_signal = 0.99F, step_weight = 0.75F;
-/// Only their clear findings matter there, for which short chains do.
+/// Models of steps take measurements at face value. Between these shares of signal they come to count.
+constexpr float usable_signal = 0.8F, clean_signal = 0.9F;
+/// Their weight in a geometric mean, and a floor that keeps them from ruling an edge out.
+constexpr float step_weight = 0.2F, least_step_share = 0.003F;
 constexpr double step_effort = 0.25;
 
-/// Models of courses stand noise, but a fast effect can pass for a cause in them. Models of steps tell
-/// direction better and know AND gates. An edge that either finds is selected, since `identify` can drop an
-/// edge but not add one.
+/// Models of courses stand noise; models of steps know AND gates. An edge that either finds is selected,
+/// since `identify` can drop an edge but not add one.
 reconstruct::EdgeScores average_screen_models(const TimeCourses& data, AveragingOptions options) {
   const ShareDone progress = options.progress;
   const auto report_half = [&](int half) {
@@ -65,12 +62,15 @@ reconstruct::EdgeScores average_screen_models(const TimeCourses& data, Averaging
   report_half(1);
   try {
     const reconstruct::EdgeScores steps = reconstruct::average_step_models(data, options);
-    const Eigen::ArrayXXf visible = scores.signal.matrix() * scores.signal.matrix().transpose();
-    const float cleanness = std::clamp((signal - clean_signal) / (pure_signal - clean_signal), 0.0F, 1.0F);
-    scores.also_selected = steps.shares >= selected_score && visible >= selected_score;
-    scores.effects =
-        (scores.also_selected && scores.shares < selected_score).select(steps.effects, scores.effects);
-    scores.shares += (1 - scores.shares) * step_weight * cleanness * visible * steps.shares;
+    const Eigen::ArrayXX<bool> by_courses = scores.shares >= selected_score,
+                               by_steps =
+                                   steps.shares >= selected_score && scores.joint_signal() >= selected_score;
+    scores.also_selected = by_courses || by_steps;
+    scores.effects = (by_steps && !by_courses).select(steps.effects, scores.effects);
+    const float weight =
+        step_weight * std::min((signal - usable_signal) / (clean_signal - usable_signal), 1.0F);
+    scores.shares = scores.shares.pow(1 - weight) *
+                    ((steps.shares + least_step_share) * scores.joint_signal()).pow(weight);
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the scores from the courses stand.
   }
   return scores;

@@ -1,21 +1,19 @@
 #include "reconstruct/course_forms.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cassert>
 #include <cmath>
+#include <functional>
+#include <ranges>
 
 namespace boolfit::reconstruct {
 namespace {
 
-/// In median steps. None is 0, since an effect would then explain its cause as well as the reverse.
-constexpr std::array lags{0.15, 0.4, 1.0, 3.0};
+/// Of a variable's activity, what its inhibitor takes away.
+constexpr double blocked_share = 0.9;
 /// A pulse fades this many times as slowly as it rises.
 constexpr double fading = 3;
-/// Against those of a measured level. A treatment is known without noise, and was chosen to have an effect.
-constexpr double treatment_odds = 6;
 /// This share of a variable's signal is taken to lie at or below its background.
-constexpr double background_quantile = 0.05;
+constexpr double background_quantile = 0.15;
 
 double quantile(std::vector<double> values, double share) {
   const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * values.size());
@@ -47,62 +45,63 @@ class Kinetics {
   std::vector<double> steps_;
 };
 
-std::vector<Courses> treatment_courses(const Courses& dose, const Kinetics& kinetics) {
-  const Eigen::RowVectorXd untreated = Eigen::RowVectorXd::Zero(dose.cols());
-  std::vector<Courses> all{dose};  // Given long before the first sample.
-  for (const double lag : lags) {
-    const Courses step = kinetics.follow(dose, untreated, lag);
-    all.push_back(step);
-    all.emplace_back(step - kinetics.follow(dose, untreated, fading * lag));
+using Shapes = std::vector<Courses>;
+
+/// `always` are the shapes that have no lag; `shapes_at` gives those of one lag.
+Influence influence(Node source, Influence::Kind kind, const Shapes& always,
+                    const std::function<Shapes(double)>& shapes_at) {
+  Influence made{source, kind, {}};
+  for (const auto& [pace, forms] : std::views::zip(paces, made.forms)) {
+    Shapes all = always;
+    for (const double lag : pace) all.append_range(shapes_at(lag));
+    forms.resize(all.front().size(), std::ssize(all));
+    for (Eigen::Index i = 0; i < forms.cols(); ++i) forms.col(i) = all[i].reshaped().cast<float>();
   }
-  return all;
+  return made;
 }
 
-std::vector<Courses> level_courses(const Courses& signal, const Courses& blocked, const Kinetics& kinetics) {
+/// It was given long before the first sample, or acts from there as a step or a pulse.
+Influence treatment(Node source, Influence::Kind kind, const Courses& dose, const Kinetics& kinetics) {
+  const Eigen::RowVectorXd untreated = Eigen::RowVectorXd::Zero(dose.cols());
+  return influence(source, kind, {dose}, [&](double lag) {
+    const Courses step = kinetics.follow(dose, untreated, lag);
+    return Shapes{step, step - kinetics.follow(dose, untreated, fading * lag)};
+  });
+}
+
+Influence level(Node source, const Courses& signal, const Courses& blocked, const Kinetics& kinetics) {
   const double background = quantile({signal.data(), signal.data() + signal.size()}, background_quantile);
   const double range = std::max(signal.maxCoeff() - background, 1e-12);
-  const Eigen::ArrayXXd x = ((signal.array() - background) / range).max(0) * (1 - blocked.array());
-  std::vector<Courses> all;
-  for (const Courses& drive : std::array<Courses, 4>{x, x / (x + 0.25), x * x, x * x / (x * x + 0.1)})
-    for (const double lag : lags) all.push_back(kinetics.follow(drive, drive.row(0), lag));
-  return all;
-}
-
-void add_forms(std::vector<Form>& forms, Node source, const std::vector<Courses>& all, double share,
-               bool is_measured) {
-  for (const Courses& courses : all)
-    forms.push_back(
-        {source, static_cast<float>(share / all.size()), is_measured, courses.reshaped().cast<float>()});
+  const Eigen::ArrayXXd x =
+      ((signal.array() - background) / range).max(0) * (1 - blocked_share * blocked.array());
+  const Eigen::ArrayXXd x2 = x.square(), x4 = x2.square();
+  const Shapes drives{x, x / (x + 0.25), x2, x2 / (x2 + 0.1), x4 / (x4 + 0.06)};
+  return influence(source, Influence::level, {}, [&](double lag) {
+    Shapes lagged;
+    for (const Courses& drive : drives) lagged.push_back(kinetics.follow(drive, drive.row(0), lag));
+    return lagged;
+  });
 }
 
 }  // namespace
 
-std::vector<Form> forms_of(Node source, const Screen& screen, const Smoothed& smoothed) {
+std::vector<Influence> influences_of(Node source, const Screen& screen, const Smoothed& smoothed) {
   const Kinetics kinetics(screen.times);
   const Courses dose = screen.doses.col(source).transpose().replicate(std::ssize(screen.times), 1);
-  std::vector<Form> forms;
-  if (screen.is_treatment[source]) {
-    add_forms(forms, source, treatment_courses(dose, kinetics), treatment_odds, false);
-  } else {
-    add_forms(forms, source, level_courses(smoothed.signal, dose, kinetics), 1, true);
-    if (!dose.isZero()) add_forms(forms, source, treatment_courses(-dose, kinetics), treatment_odds, false);
-  }
-  assert(forms.size() <= max_forms);
-  return forms;
+  if (screen.is_treatment[source]) return {treatment(source, Influence::treatment, dose, kinetics)};
+  std::vector all{level(source, smoothed.signal, dose, kinetics)};
+  if (!dose.isZero()) all.push_back(treatment(source, Influence::inhibition, -dose, kinetics));
+  return all;
 }
 
-std::vector<Form> own_forms(Node target, const Screen& screen, const Smoothed& smoothed) {
+Influence drift_of(Node target, const Screen& screen, const Smoothed& smoothed) {
   const Kinetics kinetics(screen.times);
   const Courses nothing = Courses::Zero(smoothed.signal.rows(), smoothed.signal.cols());
   const Eigen::RowVectorXd start = smoothed.signal.row(0);
-  std::vector<Courses> all;
-  for (const double lag : lags) {
-    all.push_back(kinetics.follow(nothing, Eigen::RowVectorXd::Ones(start.size()), lag));
-    all.push_back(kinetics.follow(nothing, start.array() - start.mean(), lag));
-  }
-  std::vector<Form> forms;
-  add_forms(forms, target, all, treatment_odds, false);
-  return forms;
+  return influence(target, Influence::drift, {}, [&](double lag) {
+    return Shapes{kinetics.follow(nothing, Eigen::RowVectorXd::Ones(start.size()), lag),
+                  kinetics.follow(nothing, start.array() - start.mean(), lag)};
+  });
 }
 
 }  // namespace boolfit::reconstruct

@@ -13,10 +13,13 @@ struct EdgeScores {
         effects(shares),
         signal(Eigen::ArrayXf::Ones(variables)) {}
 
+  /// The product of the signals at both ends of each edge.
+  Eigen::ArrayXXf joint_signal() const { return signal.matrix() * signal.matrix().transpose(); }
+
   Eigen::ArrayXXf shares;   ///< Of the target's models, those that use the source.
   Eigen::ArrayXXf effects;  ///< Only the sign counts.
-  Eigen::ArrayXf
-      signal;  ///< By variable: the share of its variance that is not taken for noise of measurement.
+  /// By variable: the share of its variance that is not taken for noise of measurement.
+  Eigen::ArrayXf signal;
   /// Edges that are selected whatever their share. Empty if there are none.
   Eigen::ArrayXX<bool> also_selected;
   PriorTrust trust;

@@ -47,16 +47,17 @@ std::pair<Smoothed, double> Smoother::fit(const Courses& values) const {
   const double mean = values.mean();
   const Courses by_mode = (values.array() - mean).matrix() * conditions_.shapes;
   std::vector<Courses> signals;
-  Eigen::ArrayXd likelihoods(times_.size() * strengths.size()), shares(likelihoods.size());
+  Eigen::ArrayXd likelihoods(times_.size() * strengths.size()), shares(likelihoods.size()),
+      noises(likelihoods.size());
   for (const Modes& times : times_) {
     const Eigen::ArrayXXd parts = times.shapes.transpose() * by_mode;
     const Eigen::ArrayXXd variances = times.variances * conditions_.variances.transpose();
     for (const double strength : strengths) {
       const Eigen::ArrayXXd totals = strength * variances + 1;
       // The size of the noise is integrated out.
-      likelihoods[std::ssize(signals)] =
-          -0.5 * (values.size() * std::log((parts.square() / totals).sum()) + totals.log().sum()) +
-          (strength == strengths.front() ? silence_log_odds : 0);
+      const double noise = noises[std::ssize(signals)] = (parts.square() / totals).mean();
+      likelihoods[std::ssize(signals)] = -0.5 * (values.size() * std::log(noise) + totals.log().sum()) +
+                                         (strength == strengths.front() ? silence_log_odds : 0);
       shares[std::ssize(signals)] = strength / (1 + strength);
       signals.emplace_back(times.shapes * (parts - parts / totals).matrix());
     }
@@ -66,7 +67,9 @@ std::pair<Smoothed, double> Smoother::fit(const Courses& values) const {
   weights /= weights.sum();
   Courses signal = Courses::Zero(values.rows(), values.cols());
   for (Eigen::Index i = 0; i < weights.size(); ++i) signal += weights[i] * signals[i];
-  return {{values, (signal * conditions_.shapes.transpose()).array() + mean, (weights * shares).sum()}, best};
+  return {{values, (signal * conditions_.shapes.transpose()).array() + mean, (weights * shares).sum(),
+           (weights * noises).sum()},
+          best};
 }
 
 Smoothed Smoother::operator()(const Courses& values) const {

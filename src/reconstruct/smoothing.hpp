@@ -6,9 +6,10 @@ namespace boolfit::reconstruct {
 
 /// A variable's measurements, split into signal and noise.
 struct Smoothed {
-  Courses measured;     ///< On the scale, plain or logarithmic, on which the noise is the more even.
-  Courses signal;       ///< On the plain scale.
-  double signal_share;  ///< Of the variance. Near 0 for an antibody that shows only its background.
+  Courses measured;           ///< On the scale, plain or logarithmic, on which the noise is the more even.
+  Courses signal;             ///< On the plain scale.
+  double signal_share = 1;    ///< Of the variance. Near 0 for an antibody that shows only its background.
+  double noise_variance = 0;  ///< On the scale of `measured`.
 };
 
 /// Regression with a Gaussian process: a signal is alike at neighbouring times and under shared treatments,

@@ -2,6 +2,8 @@
 
 #include "boolfit/model/error.hpp"
 #include "boolfit/reconstruct/averaging.hpp"
+#include "reconstruct/contrasts.hpp"
+#include "reconstruct/course_models.hpp"
 #include "reconstruct/edge_scores.hpp"
 #include "reconstruct/prior_odds.hpp"
 #include "reconstruct/smoothing.hpp"
@@ -69,6 +71,40 @@ TEST_CASE("what moves under an inhibitor lies downstream of its target") {
   CHECK(scores.effects(1, 3) < 0);
   CHECK(scores.shares.row(4).maxCoeff() < 0.05);
   CHECK(scores.shares.col(4).maxCoeff() < 0.05);
+}
+
+TEST_CASE("conditions that differ in one drug show what lies downstream of it") {
+  const reconstruct::Screen screen(small_screen(0.05));
+  const reconstruct::Smoother smoother(screen);
+  std::vector<reconstruct::Smoothed> smoothed{{screen.values[0], screen.values[0]}};
+  for (std::size_t variable = 1; variable < 5; ++variable)
+    smoothed.push_back(smoother(screen.values[variable]));
+  const Eigen::ArrayXXf log_odds = reconstruct::contrast_log_odds(screen, smoothed);
+  CHECK(log_odds(1, 2) > log_odds(1, 4) + 0.3F);
+  CHECK(log_odds(2, 1) < 0);
+  CHECK(log_odds(2, 4) < log_odds(2, 3) - 0.3F);
+}
+
+TEST_CASE("the models of courses that are left out hold little of the posterior") {
+  const reconstruct::Screen screen(small_screen(0.2));
+  const reconstruct::Smoother smoother(screen);
+  std::vector<reconstruct::Influence> influences;
+  for (const Node source : {1, 3, 4})
+    influences.append_range(reconstruct::influences_of(source, screen, smoother(screen.values[source])));
+  std::vector<const reconstruct::Influence*> offered;
+  offered.reserve(influences.size());
+  for (const auto& influence : influences) offered.push_back(&influence);
+  reconstruct::CourseFit fit(screen, 2, screen.values[2], offered, reconstruct::middle_pace);
+  const Eigen::ArrayXf odds = Eigen::ArrayXf::Constant(std::ssize(offered), 0.1F);
+  const Eigen::ArrayXf all = reconstruct::sum_course_models(fit, odds, 100).shares;
+  CHECK(all[0] > 3 * all[3]);
+  CHECK((reconstruct::sum_course_models(fit, odds, 4).shares - all).abs().maxCoeff() < 0.05F);
+}
+
+TEST_CASE("the seed changes no score in a noisy screen") {
+  const TimeCourses data = small_screen(0.3);
+  CHECK(std::ranges::equal(rank_by_averaging(data, {{1}, 0, 0.01}), rank_by_averaging(data, {{1}, 1, 0.01}),
+                           {}, &RankedEdge::score, &RankedEdge::score));
 }
 
 TEST_CASE("the order of the variables changes no score") {
