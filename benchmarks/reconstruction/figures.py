@@ -25,7 +25,7 @@ import simulate
 from accuracy import PERTURBED, public_suites
 
 Word = str | int | Path
-SEEDS = range(5)
+SEEDS = range(3)
 IN_SILICO_DRUGS = ["INH1=AB12", "INH2=AB5", "INH3=AB8"]
 
 
@@ -128,19 +128,34 @@ class Bench:
                 print(f"{folder.name}, {way}: {figures[0]:.3f}; over seeds {spread(figures)}")
             print(
                 f"{folder.name}, shuffled priors:",
-                spread([score("--prior", self.shuffled(prior, seed)) for seed in SEEDS]),
+                spread([score("--prior", self.shuffled(prior, seed)) for seed in range(5)]),
             )
 
     def genes(self) -> None:
         for name, options, files in public_suites(self.shared / "data/reconstruction"):
             start = processor_time()
-            table = [[self.auroc(*pair, *options, "--seed", seed) for pair in files] for seed in SEEDS[:3]]
+            table = [[self.auroc(*pair, *options, "--seed", seed) for pair in files] for seed in SEEDS]
             seconds = (processor_time() - start) / len(table) / len(files)
             widest = max(max(column) - min(column) for column in zip(*table, strict=True))
             print(
                 f"{name}: {mean(table[0]):.3f}; over seeds {spread([mean(row) for row in table])}, "
                 f"one file by up to {widest:.3f}; {seconds:.2f} s of processor time each"
             )
+
+    def logic_edges(self) -> None:
+        """On Boolean pathways with continuous kinetics, at seeds that played no part in the settings."""
+        sys.path.append(str(self.shared / "tools"))
+        make: Callable[..., None] = __import__("make_lab").make
+        folder, figures = self.scratch / "lab", []
+        for seed in range(1000, 1024):
+            make(
+                folder, ("15", "15", "20p", "30")[seed % 4], seed, "ode", 24, 0.15 if seed % 3 == 0 else 0.05
+            )
+            terms = (term.split("<-") for term in read_table(folder / "truth.csv")[0])
+            edges = [[name.lstrip("!"), target] for target, names in terms for name in names.split("+")]
+            signalling.write_table(folder / "truth.tsv", [*edges])
+            figures.append(self.auroc(folder / "data.csv", folder / "truth.tsv"))
+        print(f"simulated logic: {spread(figures)}")
 
     def logic(self) -> None:
         sys.path.append(str(self.shared / "tools"))
@@ -175,7 +190,15 @@ def processor_time() -> float:
 def main() -> None:
     parts = {
         part.__name__: part
-        for part in (Bench.screens, Bench.insilico, Bench.real, Bench.genes, Bench.logic, Bench.speed)
+        for part in (
+            Bench.screens,
+            Bench.insilico,
+            Bench.real,
+            Bench.genes,
+            Bench.logic_edges,
+            Bench.logic,
+            Bench.speed,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(parts), help="default: all")

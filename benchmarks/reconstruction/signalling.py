@@ -25,11 +25,17 @@ class Design:
     times: tuple[int, ...]
     replicates: int
     is_array: bool  # Drugs come first, time 0 has shared controls, and whole samples and batches vary.
+    # Long chains, with drugs near their top that move most readouts. Each course has an offset of its own.
+    is_deep: bool = False
+    working: float = 0.88  # Of the antibodies. The others are blind.
 
 
 DESIGNS = {
     "doses": Design(20, 2, (0, 1, 2, 4, 6, 10, 15, 30, 45, 60, 120), 3, is_array=False),
     "array": Design(40, 7, (0, 5, 15, 30, 60, 120, 240), 1, is_array=True),
+    "deep": Design(
+        20, 2, (0, 1, 2, 4, 6, 10, 15, 30, 45, 60, 120), 3, is_array=False, is_deep=True, working=0.78
+    ),
 }
 
 
@@ -49,7 +55,9 @@ class Pathway:
         self.on, self.off = np.zeros((size, size)), np.zeros((size, size))  # By target and source.
         pull = rng.gamma(1.0, size=size) + 0.05
         for target in range(receptors, size):
-            chances = pull[:target] * np.exp((np.arange(target) - target) / (0.4 * size))
+            chances = pull[:target] * np.exp(
+                (np.arange(target) - target) / ((0.12 if design.is_deep else 0.4) * size)
+            )
             sources = rng.choice(target, rng.choice([1, 1, 2, 2, 3]), False, chances / chances.sum())
             self.on[target, sources] = log_uniform(rng, 0.5, 2, len(sources)) / len(sources) ** 0.5
             if len(sources) > 1 and rng.random() < 0.3:
@@ -127,11 +135,14 @@ def write_study(folder: Path, design: Design, seed: int) -> list[str]:
     """Writes data.csv, truth.tsv, prior.tsv and descendants.tsv. Returns the drugs' targets as OLD=NEW."""
     rng = np.random.default_rng(seed)
     pathway, count = Pathway(rng, design), design.readouts
-    measured = rng.permutation(pathway.size)[: round(0.88 * count)]  # The other antibodies are blind.
+    measured = rng.permutation(pathway.size)[: round(design.working * count)]
     names = [f"P{i + 1}" for i in range(count)]
     edges = np.zeros((count, count), bool)
     edges[: len(measured), : len(measured)] = pathway.edges_among(measured)
-    *targets, held_out = rng.choice(count, DRUGS + 1, False, edges.sum(1) / edges.sum())
+    appeal = edges.sum(1).astype(float)
+    if design.is_deep:
+        appeal[: len(measured)] = (appeal[: len(measured)] > 0) * np.exp(-4 * measured / pathway.size)
+    *targets, held_out = rng.choice(count, DRUGS + 1, False, appeal / appeal.sum())
 
     stimuli, applied, doses = treatments(design)
     conditions = [
@@ -157,10 +168,11 @@ def write_study(folder: Path, design: Design, seed: int) -> list[str]:
     rows: list[list[Any]] = [[*header, "DA:ALL", *(f"DV:{name}" for name in names)]]
     for column, (row, drug) in enumerate(conditions):
         drift = rng.normal(0, 0.6, len(loadings))
+        offsets = rng.normal(0, 0.03, count) if design.is_deep else 0
         for moment, time in enumerate(design.times if drug < DRUGS else ()):
             given = row * (time > 0 or not design.is_array)
             for _ in range(design.replicates):
-                error = rng.normal(0, noise) + rng.normal(drift) @ loadings + batches[moment]
+                error = rng.normal(0, noise) + rng.normal(drift) @ loadings + batches[moment] + offsets
                 values = (f"{value:.5g}" for value in scales * signal[moment, :, column] * np.exp(error))
                 rows.append([*given.astype(int), *(int(drug == i) for i in range(DRUGS)), time, *values])
 
