@@ -22,6 +22,8 @@ constexpr double work_per_round = 8e6;
 constexpr double least_moves = 120, most_moves = 4000;
 /// Enough to build a model from nothing.
 constexpr double moves_per_start = 390;
+/// In units of the least. A closer fit makes sharper evidence, under which needless factors take long to go.
+constexpr double loose_misfit = 10;
 
 double affordable_moves(const Dictionary& dictionary, std::size_t targets) {
   return work_per_round / static_cast<double>(targets * (dictionary.length() + 100));
@@ -29,10 +31,12 @@ double affordable_moves(const Dictionary& dictionary, std::size_t targets) {
 
 /// Small problems get many moves, which cost them little; each target of a large one gets a fixed least.
 /// A chain soon sticks to one explanation, so many short ones vary less than a long one.
-ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, double effort) {
+ChainOptions chain_size(const Dictionary& dictionary, std::size_t targets, const Response& response,
+                        double effort) {
   const std::size_t candidates = 2 * std::clamp<std::size_t>(dictionary.sources() / 32, 8, 32);
   const double moves = effort * std::clamp(affordable_moves(dictionary, targets), least_moves, most_moves);
-  const std::size_t starts = std::max(moves / moves_per_start, 1.0);
+  const double misfit = response.noise_variance() * response.observations() / response.least_misfit();
+  const std::size_t starts = std::max(moves / moves_per_start * std::min(misfit / loose_misfit, 1.0), 1.0);
   return {starts, std::max<std::size_t>(moves / starts, 20), candidates};
 }
 
@@ -91,7 +95,7 @@ EdgeScores average_step_models(const TimeCourses& data, const AveragingOptions& 
     runner.run(targets.size(), [&](std::size_t i) {
       Response& response = totals[i].responses[logarithmic];
       const ModelPrior prior = shared.for_target(findings[i]);
-      ChainOptions chain = chain_size(dictionary, targets.size(), options.effort);
+      ChainOptions chain = chain_size(dictionary, targets.size(), response, options.effort);
       chain.seed = (options.seed * rounds + round) * max_variables + i;
       chain.cancel = options.cancel;
       const ChainSummary summary =
