@@ -102,7 +102,7 @@ TEST_CASE("the models of courses that are left out hold little of the posterior"
 }
 
 TEST_CASE("the seed changes no score in a noisy screen") {
-  const TimeCourses data = small_screen(0.3);
+  const TimeCourses data = small_screen(0.8);
   CHECK(std::ranges::equal(rank_by_averaging(data, {{1}, 0, 0.01}), rank_by_averaging(data, {{1}, 1, 0.01}),
                            {}, &RankedEdge::score, &RankedEdge::score));
 }
