@@ -39,8 +39,10 @@ void check_prior(const EdgePrior& prior, std::size_t variables) {
     throw InputError("a prior needs a weight from 0 to 1, or NaN, for each pair of variables");
 }
 
-/// Models of steps take measurements at face value. Between these shares of signal they come to count.
-constexpr float usable_signal = 0.8F, clean_signal = 0.9F;
+/// Models of steps take measurements at face value. From this share of signal on they select edges;
+constexpr float usable_signal = 0.8F;
+/// and between these they come to count in the scores.
+constexpr float fair_signal = 0.85F, clean_signal = 0.9F;
 /// Their weight in a geometric mean, and a floor that keeps them from ruling an edge out.
 constexpr float step_weight = 0.2F, least_step_share = 0.003F;
 constexpr double step_effort = 0.25;
@@ -68,7 +70,7 @@ reconstruct::EdgeScores average_screen_models(const TimeCourses& data, Averaging
     scores.also_selected = by_courses || by_steps;
     scores.effects = (by_steps && !by_courses).select(steps.effects, scores.effects);
     const float weight =
-        step_weight * std::min((signal - usable_signal) / (clean_signal - usable_signal), 1.0F);
+        step_weight * std::clamp((signal - fair_signal) / (clean_signal - fair_signal), 0.0F, 1.0F);
     scores.shares = scores.shares.pow(1 - weight) *
                     ((steps.shares + least_step_share) * scores.joint_signal()).pow(weight);
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the scores from the courses stand.
