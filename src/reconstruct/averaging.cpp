@@ -41,11 +41,19 @@ void check_prior(const EdgePrior& prior, std::size_t variables) {
 
 /// Models of steps take measurements at face value. From this share of signal on they select edges;
 constexpr float usable_signal = 0.8F;
-/// and between these they come to count in the scores.
-constexpr float fair_signal = 0.85F, clean_signal = 0.9F;
-/// Their weight in a geometric mean, and a floor that keeps them from ruling an edge out.
-constexpr float step_weight = 0.2F, least_step_share = 0.003F;
+/// over this range they come to count in the scores, as far as both ends of an edge show signal;
+constexpr std::pair fair_signal{0.85F, 0.9F};
+/// and over this one they count for more, and for any edge. What clean data do not rule out stays open.
+constexpr std::pair clean_signal{0.92F, 0.96F};
+/// What each range adds to their weight in a geometric mean.
+constexpr float step_weight = 0.2F;
+/// Keeps them from ruling an edge out.
+constexpr float least_step_share = 0.003F;
 constexpr double step_effort = 0.25;
+
+float share_passed(float signal, std::pair<float, float> range) {
+  return std::clamp((signal - range.first) / (range.second - range.first), 0.0F, 1.0F);
+}
 
 /// Models of courses stand noise; models of steps know AND gates. An edge that either finds is selected,
 /// since `identify` can drop an edge but not add one.
@@ -69,10 +77,11 @@ reconstruct::EdgeScores average_screen_models(const TimeCourses& data, Averaging
                                    steps.shares >= selected_score && scores.joint_signal() >= selected_score;
     scores.also_selected = by_courses || by_steps;
     scores.effects = (by_steps && !by_courses).select(steps.effects, scores.effects);
-    const float weight =
-        step_weight * std::clamp((signal - fair_signal) / (clean_signal - fair_signal), 0.0F, 1.0F);
-    scores.shares = scores.shares.pow(1 - weight) *
-                    ((steps.shares + least_step_share) * scores.joint_signal()).pow(weight);
+    const float cleanness = share_passed(signal, clean_signal),
+                weight = step_weight * (share_passed(signal, fair_signal) + cleanness);
+    const Eigen::ArrayXXf stepwise =
+        (steps.shares + least_step_share) * scores.joint_signal().pow(1 - cleanness);
+    scores.shares = scores.shares.pow(1 - weight) * stepwise.pow(weight);
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the scores from the courses stand.
   }
   return scores;
