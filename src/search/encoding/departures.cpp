@@ -49,14 +49,7 @@ void DepartureEncoder::require_cause(Lit goal, Literal gives, std::uint32_t firs
     const Lit edge = regulator == node ? Lit::no : functions().has_edge(node, i);
     const Lit moved = solver_->never(edge) ? Lit::no : departs({regulator, sign == gives.value}, first);
     if (solver_->never(moved)) continue;
-    if (moved == Lit::yes) {
-      causes.push_back(edge);
-      continue;
-    }
-    const Lit both = causes.emplace_back(encoding_->new_literal({Kind::cause, variable(goal), i}));
-    solver_->require(both, {edge});
-    solver_->require(both, {moved});
-    solver_->hint(both, edge);
+    causes.push_back(encoding_->through_edge(edge, moved, {Kind::cause, variable(goal), i}));
   }
   solver_->require(goal, causes);
 }

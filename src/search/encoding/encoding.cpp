@@ -68,6 +68,15 @@ Lit Encoding::new_goal(Meaning meaning) {
   return goal;
 }
 
+Lit Encoding::through_edge(Lit edge, Lit further, Meaning meaning) {
+  if (further == Lit::yes) return edge;
+  const Lit both = new_literal(meaning);
+  solver.require(both, {edge});
+  solver.require(both, {further});
+  solver.hint(both, edge);
+  return both;
+}
+
 Lit Encoding::sees(Moment moment, Node target, Literal regulator) {
   switch (moment.kind) {
     case Moment::step:

@@ -23,6 +23,8 @@ class Encoding {
 
   Lit new_literal(Meaning meaning = {});
   Lit new_goal(Meaning meaning);
+  /// A goal that needs an edge in use and something further. It is tried first while the edge is used.
+  Lit through_edge(Lit edge, Lit further, Meaning meaning = {});
   Meaning meaning(Lit lit) const {
     return variable(lit) < meanings_.size() ? meanings_[variable(lit)] : Meaning();
   }

@@ -37,22 +37,16 @@ void FunctionEncoder::add_admissibility() {
     if (instance_.observable && !space_.readout[node]) observed[node] = encoding_->new_literal();
   }
   std::vector<std::vector<Lit>> inflows(space_.size()), outflows(space_.size());
-  const auto link = [&](Lit used, Lit further) {
-    if (further == Lit::yes) return used;
-    const Lit both = encoding_->new_literal();
-    solver_->require(both, {used});
-    solver_->require(both, {further});
-    solver_->hint(both, used);
-    return both;
-  };
   for (Node node = 0; node < space_.size(); ++node) {
     for (std::uint32_t i = 0; i < space_.regulators[node].size(); ++i) {
       const Node regulator = space_.regulators[node][i].node;
       if (space_.twins[node] & bit(i)) solver_->add_clause({~edge(node, i), ~edge(node, i + 1)});
       solver_->add_clause({~edge(node, i), driven[regulator]});
       if (regulator == node) continue;
-      if (driven[node] != Lit::yes) inflows[node].push_back(link(edge(node, i), driven[regulator]));
-      if (observed[regulator] != Lit::yes) outflows[regulator].push_back(link(edge(node, i), observed[node]));
+      if (driven[node] != Lit::yes)
+        inflows[node].push_back(encoding_->through_edge(edge(node, i), driven[regulator]));
+      if (observed[regulator] != Lit::yes)
+        outflows[regulator].push_back(encoding_->through_edge(edge(node, i), observed[node]));
     }
   }
   for (Node node = 0; node < space_.size(); ++node) {
