@@ -130,14 +130,14 @@ class Solver final {
   }
   /// Undoes all decisions.
   void reset() { backtrack(0); }
+  /// Undoes all decisions, and has a copy take another way than its original. Each number gives another.
+  void diverge(unsigned number);
   /// Has the next solve() offer the literals that are always true to the theory again.
   void revisit() { reset(), head_ = 0; }
   /// From Theory::notify(): reports a clause whose literals are all false. It is reordered.
   void refute(std::span<Lit> clause);
   /// After each restart, decisions follow the model in hand. A solver that retracts does without.
   void save_target_phases();
-  /// Undoes all decisions, and has a copy take another way than its original. Each number gives another.
-  void diverge(unsigned number);
   void set_target_phases(std::vector<Lit> phases) { target_phases_ = std::move(phases); }
 
   bool is_true(Lit lit) const { return values_[code(lit)] > 0; }

@@ -83,8 +83,6 @@ class Simulator {
 
   Lanes* values(Node node) { return &values_[node * row_]; }
   const Lanes* values(Node node) const { return &values_[node * row_]; }
-  void follow(std::span<const Update> updates, State state, std::size_t experiment, std::size_t first,
-              std::size_t last);
   void choose_order();
   void run_all();
   void weigh_all();
@@ -98,6 +96,10 @@ class Simulator {
   bool open_up(Node node);
   Weight weigh(Node node) const;
   std::pair<Lanes, Lanes> unsettled(Node node, std::size_t word) const;
+
+  // simulator_witness.cpp
+  void follow(std::span<const Update> updates, State state, std::size_t experiment, std::size_t first,
+              std::size_t last);
   void append_updates(std::vector<Update>& updates, State& state, std::size_t experiment, std::size_t from,
                       std::size_t to) const;
 
